@@ -84,6 +84,27 @@ def test_a_query_splits_into_topics_and_the_other_words():
     assert topics.split_query("Harry Potter museums") == (("museum",), "Harry Potter")
 
 
+@pytest.mark.parametrize(
+    ("words", "topic"),
+    [
+        ("go for a swim", "swimming"),
+        ("somewhere to see animals", "animals"),
+        ("お参り", "place of worship"),
+        ("Wandern gehen", "hiking"),
+        ("châteaux forts", "castle"),
+        ("cuevas", "cave"),
+        ("물놀이", "swimming"),
+        ("泡温泉", "hot spring"),
+    ],
+)
+def test_a_loose_wording_names_its_topic_in_a_query(words, topic):
+    assert topics.split_query(words) == ((topic,), "")
+
+
+def test_a_loose_wording_says_nothing_in_prose():
+    assert topics.find_topics("Guests can go for a swim") == ()
+
+
 def test_a_broad_topic_has_the_tags_of_its_narrower_ones():
     assert "amenity=cafe" in topics.osm_tags("food")
 

@@ -10,7 +10,7 @@ from geoagent.domain.documents import Listing
 from geoagent.text.normalise import fold_aligned, has_cjk
 from geoagent.text.phrases import Phrases, listed, load_vocabulary
 from geoagent.text.topics.model import Topic, all_topics, with_plural
-from geoagent.text.topics.words import find_topics, topic_phrases
+from geoagent.text.topics.words import find_topics, prose_phrases
 
 _ASIDE = re.compile(r"[(【\[][^()【】\[\]]*[)】\]]")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -93,7 +93,7 @@ def _category(category: str, index: _Index) -> Iterable[Topic]:
     if is_tag:
         tags = [f"{key}={value.strip()}" for value in values.split(";") if value != "no"]
         return [topic for tag in tags for topic in index.codes.get(tag) or index.codes.get(f"{key}=*", ())]
-    if whole := topic_phrases().get(category):
+    if whole := prose_phrases().get(category):
         return [all_topics()[whole]]
     kind = category.rpartition("/")[2].removeprefix("schema:")
     return index.codes.get(kind) or [all_topics()[topic] for topic in find_topics(category.replace("_", " "))]

@@ -1,14 +1,36 @@
-"""Topics in questions and prose."""
+"""Topics in questions and prose.
+
+Beside a topic's own words, wordings/ has a file for each language with the plurals, activities and loose phrases by
+which people ask for it. Each is read in every language, so none may be an everyday word of another.
+"""
 
 from functools import cache
 
 from geoagent.text.normalise import fold_aligned
-from geoagent.text.phrases import Found, Phrases
+from geoagent.text.phrases import Found, Phrases, listed, load_vocabulary
 from geoagent.text.topics.model import all_topics, with_plural
+
+_WORDINGS = ("en", "ja", "de", "fr", "es", "ko", "zh")
 
 
 @cache
 def topic_phrases() -> Phrases[str]:
+    """All that names a topic in a question. In prose, "go for a swim" would make no place a beach."""
+    meanings: dict[str, str] = {}
+    for language in _WORDINGS:
+        for topic, line in load_vocabulary(__package__, f"wordings/{language}.toml").items():
+            forms = (form for word in listed(line) for form in (with_plural(word) if language == "en" else (word,)))
+            meanings |= dict.fromkeys(forms, topic)
+    return Phrases(meanings | _own_words())
+
+
+@cache
+def prose_phrases() -> Phrases[str]:
+    return Phrases(_own_words())
+
+
+@cache
+def _own_words() -> dict[str, str]:
     meanings: dict[str, str] = {}
     for topic in all_topics().values():
         meanings |= dict.fromkeys((word.lstrip("-") for word in topic.other if word.startswith("-")), topic.id)
@@ -19,11 +41,11 @@ def topic_phrases() -> Phrases[str]:
             *(word for words in topic.words.values() for word in words),
         )
         meanings |= {form: topic.id for word in words for form in with_plural(word)}
-    return Phrases(meanings)
+    return meanings
 
 
 def topic_spans(text: str) -> tuple[Found[str], ...]:
-    return tuple(topic_phrases().find(fold_aligned(text)))
+    return tuple(prose_phrases().find(fold_aligned(text)))
 
 
 def find_topics(text: str) -> tuple[str, ...]:
@@ -33,7 +55,7 @@ def find_topics(text: str) -> tuple[str, ...]:
 
 def split_query(text: str) -> tuple[tuple[str, ...], str]:
     """The topics of a search text, and the rest of its words."""
-    spans = topic_spans(text)
+    spans = tuple(topic_phrases().find(fold_aligned(text)))
     starts = (0, *(found.end for found in spans))
     ends = (*(found.start for found in spans), len(text))
     rest = " ".join(text[start:end] for start, end in zip(starts, ends, strict=True))
