@@ -35,11 +35,18 @@ def backup(file: Annotated[Path, typer.Argument(help="The file to write.")]) -> 
     print(f"Wrote {file}")
 
 
-def restore(file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")]) -> None:
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")],
+    keep_links: Annotated[
+        bool, typer.Option("--keep-links", help="Let shared links open again, even those ended since the backup.")
+    ] = False,
+) -> None:
     """Fill an empty home or database from a backup."""
     from geoagent.adapters.storage import backup
     from geoagent.settings.service import load_service_settings
 
     settings = load_service_settings()
-    backup.restore(settings.home, settings.postgres_url, file)
+    backup.restore(settings.home, settings.postgres_url, file, keep_links)
     print(f"Restored {file}")
+    if not keep_links:
+        print("Its shared links are ended, and each answer has new ones. To keep them, restore with --keep-links.")

@@ -151,6 +151,8 @@ class Links(Protocol):
 
     def end(self, tenant: str, answer_id: str) -> bool: ...
 
+    def end_all(self) -> None: ...
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Holdings:

@@ -141,7 +141,7 @@ def test_a_backup_of_a_running_service_restores_its_answers_links_library_and_ru
     assert command("restore", archive, home=tmp_path / "old", database_url=database_url) == 2
     with ExitStack() as stack:
         new_url = database_url and stack.enter_context(empty_database(database_url))
-        assert command("restore", archive, home=tmp_path / "new", database_url=new_url) == 0
+        assert command("restore", archive, "--keep-links", home=tmp_path / "new", database_url=new_url) == 0
         client = stack.enter_context(stack.enter_context(worker(tmp_path / "new", new_url)).client())
         assert client.get(done["links"]["places.geojson"].removeprefix(old.url)).json() == done["places"]
         assert [entry["name"] for entry in client.get("/v1/library").json()["items"]] == ["mills.csv"]

@@ -9,6 +9,7 @@ import zipfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from geoagent.adapters.storage import open_storage
 from geoagent.adapters.storage.homes import make_private
 from geoagent.adapters.storage.sqlite_database import connect
 from geoagent.domain.errors import InputError, SettingsError
@@ -32,13 +33,18 @@ def back_up(home: Path, database_url: str | None, target: Path) -> None:
         raise InputError(f"Cannot write {target}: {error.strerror}.") from error
 
 
-def restore(home: Path, database_url: str | None, source: Path) -> None:
-    """Only into an empty home or database, so that nothing is ever overwritten."""
+def restore(home: Path, database_url: str | None, source: Path, keep_links: bool = False) -> None:
+    """Only into an empty home or database, so that nothing is ever overwritten.
+
+    A backup cannot know which links were ended after it was made, so all are ended unless they are to be kept.
+    """
     if not source.is_file():
         raise InputError(f"There is no file {source}.")
     if database_url:
         options = ("--single-transaction", "--no-owner", "--no-privileges")
         _postgres_tool("pg_restore", database_url, *options, str(source.resolve()))
+        if not keep_links:
+            _end_links(home, database_url)
         return
     if any(home.glob("*.sqlite*")):
         raise InputError(f"{home} already holds data. Move it away, or point GEOAGENT_HOME at an empty folder.")
@@ -50,12 +56,20 @@ def restore(home: Path, database_url: str | None, source: Path) -> None:
                 raise zipfile.BadZipFile
             if int(version) > _VERSION:
                 raise InputError(f"{source} was written by a newer geoagent. Upgrade to restore it.")
-            for path in [Path(archive.extract(name, folder)) for name in _FILES if name in archive.namelist()]:
+            paths = [Path(archive.extract(name, folder)) for name in _FILES if name in archive.namelist()]
+            if not keep_links:
+                _end_links(Path(folder), None)
+            for path in paths:
                 _move_durably(path, home / path.name)
     except zipfile.BadZipFile as error:
         raise InputError(
             f"{source} is not a whole backup of the embedded storage. One of PostgreSQL needs GEOAGENT_DATABASE_URL."
         ) from error
+
+
+def _end_links(home: Path, database_url: str | None) -> None:
+    with closing(open_storage(home, database_url)) as storage:
+        storage.links().end_all()
 
 
 def _move_durably(path: Path, target: Path) -> None:

@@ -23,3 +23,8 @@ class SqlLinks:
                 *(secrets.token_hex(16), tenant, answer_id),
             )
         return changed > 0
+
+    def end_all(self) -> None:
+        with self._database.transaction() as connection:
+            connection.change("DELETE FROM links")
+            connection.change("INSERT INTO links SELECT tenant, id, ? FROM answers", secrets.token_hex(16))
