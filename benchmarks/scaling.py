@@ -10,7 +10,6 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.lists import Cost, cost_of_geoagent, written
-from geoagent.domain.sizes import MOST_ROWS
 
 
 def show(work: str, count: int, cost: Cost) -> None:
@@ -21,9 +20,7 @@ def show(work: str, count: int, cost: Cost) -> None:
 
 def main(count: int, other: Path | None) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        few, small, large, too_large = (
-            written(Path(folder, f"{rows}.csv"), rows, seed=rows) for rows in (10, count // 10, count, 2 * MOST_ROWS)
-        )
+        few, small, large = (written(Path(folder, f"{n}.csv"), n, seed=n) for n in (10, count // 10, count))
         cost_of_geoagent("map", few)  # compiles the indexes
         print("targets for mapping 100,000 rows: 500 MB, 40 MB stored, and 0.2 of the time of 7239830")
         for work in ("library add", "map"):
@@ -36,7 +33,6 @@ def main(count: int, other: Path | None) -> None:
             cost_of_geoagent("map", few, source=other)
             show(other.name, count, theirs := cost_of_geoagent("map", large, source=other))
             print(f"  ours takes {whole.seconds / theirs.seconds:.2f} of its time")
-        show("refusing", 2 * MOST_ROWS, cost_of_geoagent("map", too_large, status=2))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,10 @@ class TooLargeError(InputError):
     """The caller's input is over a stated limit."""
 
 
+class TooManyRowsError(TooLargeError):
+    """More than one map takes. Leaving out the file at which that showed would be no answer."""
+
+
 class FilesError(InputError):
     """Several files cannot be read. `errors` has the error of each, and the message a line for each."""
 

@@ -7,12 +7,13 @@ import secrets
 
 def content_id(prefix: str, *parts: str | bytes) -> str:
     try:
-        content = "\0".join((*parts, "")).encode("utf-8", "replace")  # type: ignore[arg-type]
-    except TypeError:  # some are bytes
-        content = b"\0".join(
-            part.encode("utf-8", "replace") if isinstance(part, str) else part for part in (*parts, "")
-        )
-    return f"{prefix}_{hashlib.blake2b(content, digest_size=10).hexdigest()}"
+        digest = hashlib.blake2b("\0".join((*parts, "")).encode("utf-8", "replace"), digest_size=10)  # type: ignore[arg-type]
+    except TypeError:  # some are bytes, and may be too many to copy
+        digest = hashlib.blake2b(digest_size=10)
+        for part in parts:
+            digest.update(part.encode("utf-8", "replace") if isinstance(part, str) else part)
+            digest.update(b"\0")
+    return f"{prefix}_{digest.hexdigest()}"
 
 
 def random_id(prefix: str) -> str:

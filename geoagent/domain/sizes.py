@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from geoagent.domain.documents import Document, Documents, Listing, Track
-from geoagent.domain.errors import TooLargeError
+from geoagent.domain.errors import TooManyRowsError
 from geoagent.domain.maps import Line, Map
 from geoagent.domain.places import Mentions, Places
 
@@ -16,8 +16,8 @@ _BYTES_A_CHARACTER = 3  # of a row's text, which its fields repeat
 _SAMPLED = 20
 
 
-def too_many_rows(name: str) -> TooLargeError:
-    return TooLargeError(
+def too_many_rows(name: str) -> TooManyRowsError:
+    return TooManyRowsError(
         f"There are over {MOST_ROWS:,} rows in {name}, the most that one map takes. The library takes more: add "
         "them to it (geoagent library add), and then ask about an area or a topic."
     )

@@ -89,7 +89,7 @@ def members(opened: OpenFile, allowance: Allowance, wanted: Callable[[str], bool
         alone = not is_zip(opened) or opened.suffix == ".kmz"
         origin = opened.origin if alone else replace(opened.origin, title=f"{opened.origin.title}/{name}")
         with io.BufferedReader(_Unpacking(start, opened, allowance), _BUFFER_BYTES) as stream:
-            member = OpenFile(stream, name, opened.options, origin)
+            member = OpenFile(stream, name, opened.options, origin, limit=opened.limit)
             if member.head.startswith((b"PK", b"%PDF")):  # read out of order, which a compressed stream does slowly
                 with TemporaryFile() as copy:
                     shutil.copyfileobj(member.rewound(), copy)

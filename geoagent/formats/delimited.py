@@ -3,13 +3,15 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from itertools import islice
 
 from geoagent.domain.documents import Document
 from geoagent.formats import limits
 from geoagent.formats.layout import is_fine_degrees
 from geoagent.formats.opened import OpenFile
+from geoagent.formats.row_counts import ROWS_ABOVE_THE_DATA
 from geoagent.formats.tables import Row, header_score, read_table
 from geoagent.text.list_items import BULLET
 
@@ -44,10 +46,13 @@ def recognises(opened: OpenFile) -> bool:
 
 
 def read(opened: OpenFile) -> Iterator[Document]:
+    if limit := opened.limit_in_reach_of("\n") or opened.limit_in_reach_of("\r"):
+        with closing(_rows(opened)) as rows:
+            limit.expect_each((row for row in rows if any(row[1])), besides=ROWS_ABOVE_THE_DATA)
     return read_table(_rows(opened), opened)
 
 
-def _rows(opened: OpenFile) -> Iterator[Row]:
+def _rows(opened: OpenFile) -> Generator[Row]:
     separator = _separator(opened.opening)
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
     number, lines_read = 0, 0

@@ -32,6 +32,8 @@ def recognises(opened: OpenFile) -> bool:
 
 
 def read(opened: OpenFile) -> Iterator[Document]:
+    if limit := opened.limit_in_reach_of("\n"):
+        limit.expect_each(line for line in opened.lines() if line.strip())
     origin = opened.credited(CREDIT).origin
     for batch in batches((number, line) for number, line in enumerate(opened.lines(), 1) if line.strip()):
         listings, unreadable = [], []

@@ -74,6 +74,8 @@ def _layers(path: Path, opened: OpenFile) -> Iterator[Document]:
         with warnings.catch_warnings(action="ignore"):
             layers = [str(name) for name, geometry in pyogrio.list_layers(path) if geometry]
             wanted = [name for name in layers if name == opened.options.sheet] or layers
+            if opened.limit:
+                opened.limit.expect(sum(pyogrio.read_info(path, name)["features"] for name in wanted))
             encoding = opened.options.encoding or None if path.suffix == ".shp" else None
             tables = [pyogrio.raw.read(path, name, encoding, force_2d=True, datetime_as_string=True) for name in wanted]
     except (RuntimeError, ValueError, LookupError) as error:

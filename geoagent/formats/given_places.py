@@ -71,6 +71,8 @@ def read(opened: OpenFile) -> Iterator[Document]:
     rows = parse_file(opened)
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise opened.refusal("is not a list of places")
+    if opened.limit:
+        opened.limit.expect(len(rows))
     return read_columns((_record(row, f"places.{index}") for index, row in enumerate(rows)), opened)
 
 

@@ -11,7 +11,16 @@ from geoagent.formats.html_text import plain_text
 from geoagent.formats.opened import OpenFile
 from geoagent.formats.records import Record, filled, read_records
 from geoagent.formats.wikivoyage import CREDIT as WIKIVOYAGE_CREDIT
-from geoagent.formats.xml_stream import Element, child_text, drop, events, name_of, root_of, text_in
+from geoagent.formats.xml_stream import (
+    Element,
+    child_text,
+    drop,
+    events,
+    expect_a_row_for_each,
+    name_of,
+    root_of,
+    text_in,
+)
 
 
 def recognises(opened: OpenFile) -> bool:
@@ -19,6 +28,7 @@ def recognises(opened: OpenFile) -> bool:
 
 
 def read(opened: OpenFile) -> Iterator[Document]:
+    expect_a_row_for_each("wpt", opened)
     if 'creator="wikivoyage' in opened.opening[:2000]:
         return read_records(map(_wikivoyage_listing, _records(opened)), opened.credited(WIKIVOYAGE_CREDIT))
     return read_records(_records(opened), opened)

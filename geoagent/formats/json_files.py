@@ -4,16 +4,17 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from geoagent.domain.documents import Document
 from geoagent.domain.remarks import remark
 from geoagent.formats import limits
-from geoagent.formats.nested import records_in, require_shallow, too_deep
+from geoagent.formats.nested import LONG_LIST, are_rows, records_in, require_shallow, too_deep
 from geoagent.formats.opened import OpenFile
 from geoagent.formats.projections import system_named
 from geoagent.formats.records import Record, read_columns
+from geoagent.formats.row_counts import RowLimit
 
 _STREAMED_FROM_BYTES = 20 * limits.MEGABYTE
 _OPENING = re.compile(r'\{\s*["}]|\[\s*(?:[\[{\]]|"[^\n]*?"\s*[,\]])')
@@ -60,7 +61,11 @@ def parse_leniently(text: str) -> Any:
 def _records(opened: OpenFile) -> tuple[Iterator[Record], str]:
     """With the coordinate system that the file names, as GeoJSON once did and ArcGIS does."""
     if _has_a_value_per_line(opened):
+        if limit := opened.limit_in_reach_of("\n"):
+            limit.expect_each(line for line in opened.lines() if line.lstrip().startswith("{"))
         return _line_records(opened), ""
+    if limit := opened.limit_in_reach_of("{", "["):
+        _count_its_long_list(opened, limit)
     if opened.exceeds(_STREAMED_FROM_BYTES) and (prefix := _first_list_of_objects(opened)):
         named = re.search(r'"(?:crs|spatialReference)"[^\[]{0,200}', opened.opening)
         return _streamed_records(opened, prefix), system_named(named[0]) if named else ""
@@ -109,12 +114,22 @@ def _first_list_of_objects(opened: OpenFile) -> str | None:
             for prefix, event, _ in islice(ijson.parse(_Utf8(stream)), 2_000_000):
                 if event == "start_map" and prefix.split(".")[-1] == "item":
                     counts[prefix] = counts.get(prefix, 0) + 1
-                    if counts[prefix] == 200:
+                    if counts[prefix] == LONG_LIST:
                         break
         except ijson.JSONError:
             return None
     longest = max(counts, key=counts.__getitem__, default="")
     return next((prefix for prefix in counts if longest.startswith(prefix)), None)
+
+
+def _count_its_long_list(opened: OpenFile, limit: RowLimit) -> None:
+    import ijson
+
+    prefix = _first_list_of_objects(opened) or "item"
+    with opened.reader() as stream, suppress(ijson.JSONError):  # the reader proper mends or names what is wrong
+        items = ijson.items(_Utf8(stream), prefix, use_float=True)
+        if are_rows(require_shallow(first := list(islice(items, LONG_LIST)), opened)):
+            limit.expect_each(chain(first, items), besides=1)
 
 
 def _streamed_records(opened: OpenFile, prefix: str) -> Iterator[Record]:

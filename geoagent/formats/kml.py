@@ -12,7 +12,7 @@ from geoagent.formats.html_text import plain_text
 from geoagent.formats.opened import OpenFile
 from geoagent.formats.records import Record, filled, read_records
 from geoagent.formats.shapes import Shape
-from geoagent.formats.xml_stream import Element, child_text, elements, name_of, root_of, text_in
+from geoagent.formats.xml_stream import Element, child_text, elements, expect_a_row_for_each, name_of, root_of, text_in
 
 
 def recognises(opened: OpenFile) -> bool:
@@ -20,6 +20,7 @@ def recognises(opened: OpenFile) -> bool:
 
 
 def read(opened: OpenFile) -> Iterator[Document]:
+    expect_a_row_for_each("Placemark", opened)
     return read_records(_records(opened), opened)
 
 

@@ -15,6 +15,7 @@ from geoagent.formats.shapes import Shape, shape_of
 from geoagent.formats.tables import header_score
 from geoagent.text.normalise import name_key
 
+LONG_LIST = 200  # items, from which the rest of a list can be told
 _POSITION_FIELDS = frozenset({"lat", "lon", "position", "lon_lat"})
 _WHERE_FIELDS = _POSITION_FIELDS | {"address", "place", "venue", "town", "map_link"}
 
@@ -27,6 +28,12 @@ def records_in(value: Any, path: str = "", label: str = "") -> Iterator[Record]:
         yield from _records_in_object(value, path, label)
     elif isinstance(value, str) and value.strip():
         yield Record(path or "record 1", {"position" if looks_like_position(value) else "name": value.strip()})
+
+
+def are_rows(items: list[Any]) -> bool:
+    """Whether each of them names a place or says where one is, as a sensor's readings under one place do not."""
+    places = (each for each in records_in(items) if each.shape or fields_in(each.cells) & {"name", *_WHERE_FIELDS})
+    return all(isinstance(item, dict | list) for item in items) and sum(1 for _ in places) >= len(items) - 1 > 0
 
 
 def text_of(value: Any) -> str:

@@ -16,6 +16,7 @@ from geoagent.domain.remarks import remark
 from geoagent.formats import limits
 from geoagent.formats.encodings import codec_named, readings_of
 from geoagent.formats.options import ReadOptions
+from geoagent.formats.row_counts import RowLimit, count_marks
 
 _HEAD_BYTES = 64_000
 _CONTAINERS = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b", b"\xfd7zXZ", b"BZh91AY", b"\xd0\xcf\x11\xe0")
@@ -28,6 +29,7 @@ class OpenFile:
     options: ReadOptions
     origin: Origin
     media_type: str = ""
+    limit: RowLimit | None = None
 
     @property
     def suffix(self) -> str:
@@ -41,6 +43,13 @@ class OpenFile:
         """Asked this way, a compressed file need not be unpacked to its end."""
         self.file.seek(size)
         return bool(self.file.read(1))
+
+    def limit_in_reach_of(self, *marks: str) -> RowLimit | None:
+        """The limit on rows, if the file has so many of these marks that it could pass it with a row for each."""
+        if self.limit is None or not self.exceeds(self.limit.left):
+            return None
+        written = [mark.encode(self.encoding.removesuffix("-sig")).lstrip(b"\xff\xfe\0") for mark in marks]
+        return self.limit if count_marks(self.rewound(), written) > self.limit.left else None
 
     @cached_property
     def head(self) -> bytes:

@@ -1,5 +1,6 @@
 """Plain text and Markdown."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -39,6 +40,8 @@ def document_of(text: str, opened: OpenFile) -> Document:
     heading = re.match(r"# +(.+)", text)
     parts, text = _split_off_tables(SENDER.sub("- ", text), opened)
     is_list = not parts and is_a_list(text)
+    if is_list and opened.limit and text.count("\n") > opened.limit.left:
+        opened.limit.expect_each(line for line in io.StringIO(text) if line.strip())
     records, text = split_off_records(text)
     parts += read_records(records, opened)
     return Document(

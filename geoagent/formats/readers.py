@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from geoagent.domain.documents import Document, Origin
-from geoagent.domain.errors import FilesError, InputError, TooLargeError
+from geoagent.domain.errors import FilesError, InputError, TooLargeError, TooManyRowsError
 from geoagent.domain.remarks import Remark, remark
 from geoagent.formats import (
     archives,
@@ -37,6 +37,7 @@ from geoagent.formats.layout import summarised
 from geoagent.formats.opened import OpenFile
 from geoagent.formats.options import NO_FIELD, ReadOptions
 from geoagent.formats.projections import system_named
+from geoagent.formats.row_counts import RowLimit
 
 __all__ = ["FORMATS", "Format", "Progress", "ReadOptions", "files_in", "read_documents", "read_path"]
 
@@ -76,10 +77,16 @@ PROSE = Format("text", prose.recognises, prose.read)
 
 
 def read_documents(
-    file: BinaryIO, name: str, options: ReadOptions = ReadOptions(), origin: Origin | None = None, media_type: str = ""
+    file: BinaryIO,
+    name: str,
+    options: ReadOptions = ReadOptions(),
+    origin: Origin | None = None,
+    media_type: str = "",
+    most_rows: int | None = None,
 ) -> Iterator[Document]:
     """Reads a seekable file lazily, and leaves it open. Raises InputError, perhaps after some documents."""
-    opened = OpenFile(file, name, _checked(options), origin or Origin(title=name), media_type)
+    limit = None if most_rows is None else RowLimit(name, most_rows)
+    opened = OpenFile(file, name, _checked(options), origin or Origin(title=name), media_type, limit)
     return _read(opened, archives.Allowance.of(opened), depth=0)
 
 
@@ -174,6 +181,8 @@ def _read(opened: OpenFile, allowance: archives.Allowance, depth: int) -> Iterat
     if found := _format_of(opened):
         empty = True
         for document in found.read(opened):
+            if opened.limit:
+                opened.limit.take(document.rows)
             yield opened.with_encoding_told(document) if empty else document
             empty = False
         if empty:
@@ -216,6 +225,8 @@ def _each_of(container: str, files: Iterable[Iterator[Document]]) -> Iterator[Do
         try:
             if (first := next(documents, None)) is None:
                 continue
+        except TooManyRowsError:
+            raise
         except InputError as error:
             failures.append(error)
             continue

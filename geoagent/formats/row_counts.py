@@ -1,23 +1,40 @@
-"""Whether a file has too many rows, where that shows without reading them as places."""
+"""Refusing a file of too many rows as soon as that shows, which is mostly before any has been read as a place."""
 
-import csv
-import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from pathlib import PurePath
+from typing import IO
 
-_LINE_FORMATS = (".csv", ".tsv", ".jsonl", ".ndjson")
-_ROWS_ABOVE_THE_DATA = 30
-_AS_COMMAS = str.maketrans(";|\t ", ",,,,")
+from geoagent.domain.sizes import too_many_rows
+from geoagent.formats.limits import MEGABYTE
+
+ROWS_ABOVE_THE_DATA = 30  # at most, in a table
 
 
-def plainly_exceeds(data: bytes, name: str, most: int) -> bool:
-    suffix = PurePath(name).suffix.lower()
-    if suffix not in _LINE_FORMATS or data.count(b"\n") <= most + _ROWS_ABOVE_THE_DATA or b"\0" in data[:1000]:
-        return False
-    lines = (line for line in io.TextIOWrapper(io.BytesIO(data), "latin-1", newline="") if line.strip(" ,;|\t\r\n"))
-    # A quoted cell may hold line ends, whichever sign stands before it.
-    rows = csv.reader(line.translate(_AS_COMMAS) if '"' in line else line for line in lines)
-    try:
-        return next(islice(lines if "json" in suffix else rows, most + _ROWS_ABOVE_THE_DATA, None), None) is not None
-    except csv.Error:
-        return False
+@dataclass(slots=True)
+class RowLimit:
+    """How many more rows a file may have. The files inside an archive share it."""
+
+    file: str
+    left: int
+
+    def expect(self, rows: int) -> None:
+        if rows > self.left:
+            raise too_many_rows(self.file)
+
+    def expect_each(self, rows: Iterable[object], besides: int = 0) -> None:
+        """Counts no further than it must. `besides` of them may turn out to be no rows."""
+        for _ in islice(rows, self.left + besides, None):
+            raise too_many_rows(self.file)
+
+    def take(self, rows: int) -> None:
+        self.expect(rows)
+        self.left -= rows
+
+
+def count_marks(file: IO[bytes], marks: Sequence[bytes]) -> int:
+    count, before = 0, b""
+    while chunk := file.read(MEGABYTE):
+        count += sum((before[len(before) - len(mark) + 1 :] + chunk).count(mark) for mark in marks)
+        before = chunk
+    return count

@@ -16,6 +16,7 @@ from geoagent.formats import limits
 from geoagent.formats.archives import is_zip, zip_entries
 from geoagent.formats.nested import text_of
 from geoagent.formats.opened import OpenFile
+from geoagent.formats.row_counts import ROWS_ABOVE_THE_DATA
 from geoagent.formats.sheet_layouts import SheetLayout, column_number, sheet_layouts
 from geoagent.formats.tables import Row, header_score, read_table
 
@@ -75,6 +76,9 @@ def _has_places(sheet: Any, layout: SheetLayout) -> bool:
 
 def _read_sheet(sheet: Any, layout: SheetLayout, opened: OpenFile, alone: bool) -> Iterator[Document]:
     opened = opened if alone else replace(opened, name=f"{opened.name} [{sheet.name}]")
+    if opened.limit and sheet.height > opened.limit.left:
+        besides = ROWS_ABOVE_THE_DATA + len(layout.hidden_rows)
+        opened.limit.expect_each((row for row in sheet.iter_rows() if any(row)), besides)
     yield from read_table(_rows(sheet, layout), opened, "row" if alone else f"{sheet.name} row")
     if sheet.start is not None:
         rows = sum(sheet.start[0] <= row <= sheet.end[0] for row in layout.hidden_rows)

@@ -1,14 +1,17 @@
 """XML of no known kind, such as a feed or a database's export: read like JSON of the same shape."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from itertools import islice
 from typing import Any
 
 from geoagent.domain.documents import Document
 from geoagent.formats import limits
-from geoagent.formats.nested import records_in, require_shallow
+from geoagent.formats.nested import LONG_LIST, are_rows, records_in, require_shallow
 from geoagent.formats.opened import OpenFile
 from geoagent.formats.records import read_columns
-from geoagent.formats.xml_stream import Element, drop, events, name_of, root_of
+from geoagent.formats.xml_stream import Element, drop, events, expect_a_row_for_each, name_of, root_of
 
 
 def recognises(opened: OpenFile) -> bool:
@@ -17,16 +20,29 @@ def recognises(opened: OpenFile) -> bool:
 
 def read(opened: OpenFile) -> Iterator[Document]:
     opened.require_at_most(limits.WHOLE_FILE_BYTES)
+    if opened.limit_in_reach_of("<") and (name := _name_of_its_rows(opened)):
+        expect_a_row_for_each(name, opened)
+    ((_, [root]),) = deque(_siblings(opened), maxlen=1)
+    return read_columns(records_in(require_shallow(root, opened)), opened)
+
+
+def _siblings(opened: OpenFile) -> Generator[tuple[str, list[Any]]]:
+    """As each element ends, its name, and the values so far of that name under its parent. The root comes last."""
     open_elements: list[dict[str, list[Any]]] = [{}]
     for event, element in events(opened):
         if event == "start":
             open_elements.append({})
         else:
-            value = _value(element, open_elements.pop())
-            open_elements[-1].setdefault(name_of(element), []).append(value)
+            name, value = name_of(element), _value(element, open_elements.pop())
+            (values := open_elements[-1].setdefault(name, [])).append(value)
             drop(element)
-    ((root,),) = open_elements[0].values()
-    return read_columns(records_in(require_shallow(root, opened)), opened)
+            yield name, values
+
+
+def _name_of_its_rows(opened: OpenFile) -> str:
+    with closing(_siblings(opened)) as ended:
+        long_lists = (each for each in islice(ended, 200 * LONG_LIST) if len(each[1]) == LONG_LIST)
+        return next((name for name, values in long_lists if are_rows(values)), "")
 
 
 def _value(element: Element, children: dict[str, list[Any]]) -> Any:

@@ -58,6 +58,20 @@ def elements(opened: OpenFile, names: Collection[str]) -> Iterator[Element]:
             drop(element)
 
 
+def expect_a_row_for_each(name: str, opened: OpenFile) -> None:
+    """Of the elements of that name."""
+    if limit := opened.limit_in_reach_of(f"<{name}", f":{name}"):
+        limit.expect_each(_start_tags(name, opened))
+
+
+def _start_tags(name: str, opened: OpenFile) -> Iterator[str]:
+    """Found without parsing, which takes twenty times as long. One that lies across two chunks is missed."""
+    pattern = re.compile(rf"<(?:\w+:)?{re.escape(name)}[\s/>]")
+    with opened.reader() as stream:
+        while chunk := stream.read(_CHUNK_CHARACTERS):
+            yield from pattern.findall(chunk)
+
+
 def drop(element: Element) -> None:
     element.clear()
     if (previous := element.getprevious()) is not None and not len(previous) and not previous.text:

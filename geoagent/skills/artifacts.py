@@ -18,7 +18,6 @@ from geoagent.domain.maps import Map
 from geoagent.domain.recent import Recent
 from geoagent.domain.solutions import Outcome, Solution
 from geoagent.formats.options import ReadOptions
-from geoagent.formats.row_counts import plainly_exceeds
 from geoagent.ports.storage import OWNER, Blob, Blobs
 from geoagent.skills.stored_maps import LongMap, Rows, in_pages, is_long
 
@@ -180,13 +179,8 @@ def _as_blob(value: object) -> Blob:
 def _read(file: Blob, stored: _StoredFile) -> Documents:
     from geoagent.formats.readers import read_documents
 
-    if plainly_exceeds(file.data, file.name, sizes.MOST_ROWS):
-        raise sizes.too_many_rows(file.name)
-    origin, documents, rows = Origin(title=file.name, url=stored.url), [], 0
-    for document in read_documents(io.BytesIO(file.data), file.name, stored.options, origin, file.media_type):
-        if (rows := rows + document.rows) > sizes.MOST_ROWS:
-            raise sizes.too_many_rows(file.name)
-        documents.append(document)
+    data, origin = io.BytesIO(file.data), Origin(title=file.name, url=stored.url)
+    documents = tuple(read_documents(data, file.name, stored.options, origin, file.media_type, sizes.MOST_ROWS))
     if not any(each.text.strip() or each.listings or each.tracks or each.unreadable for each in documents):
         raise InputError(f"{file.name} holds no text and no places.")
-    return Documents(tuple(documents))
+    return Documents(documents)
