@@ -16,6 +16,8 @@ SELF_CONTAINED = (
     "page",
     "library",
     "scaling",
+    "refusals",
+    "long_answers",
     "reading",
     "fetching",
     "workers",

@@ -1,6 +1,6 @@
 """An answer is stored with its first page. The rest of it is read from its map, as far as it is asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, Literal, get_args
 
@@ -34,12 +34,20 @@ def whole_answer(artifacts: Artifacts, record: Record) -> Answer:
     return record.answer.model_copy(update={**parts, "totals": None})
 
 
-def answer_pieces(artifacts: Artifacts, record: Record) -> Iterator[bytes]:
-    """The whole answer as one line of JSON, of which little is in memory at a time."""
+def answer_pieces(artifacts: Artifacts, record: Record, **more: Iterable[bytes]) -> Iterator[bytes]:
+    """The whole answer as one line of JSON, of which little is in memory at a time. `more` adds members to it."""
+    if record.answer.totals:
+        yield from _unclosed(artifacts, record)
+    else:
+        yield record.answer.model_dump_json().encode()[:-1]
+    for name, pieces in more.items():
+        yield f',"{name}":'.encode()
+        yield from pieces
+    yield b"}"
+
+
+def _unclosed(artifacts: Artifacts, record: Record) -> Iterator[bytes]:
     answer = record.answer
-    if not answer.totals:
-        yield answer.model_dump_json().encode()
-        return
     yield answer.model_dump_json(exclude={*get_args(Part), "totals"}).encode()[:-1] + b',"totals":null'
     for part in get_args(Part):
         is_pins = part == "places"
@@ -50,4 +58,3 @@ def answer_pieces(artifacts: Artifacts, record: Record) -> Iterator[bytes]:
             yield comma + to_json(some)[1:-1]
             comma = b","
         yield b"]}" if is_pins else b"]"
-    yield b"}"

@@ -101,3 +101,19 @@ def test_line_ends_inside_cells_are_no_rows(agent, tmp_path, monkeypatch):
     monkeypatch.setattr(sizes, "MOST_ROWS", 5)
     (file := tmp_path / "notes.csv").write_text('name;lat;lon;note\nMill;60.1;24.9;"' + "line\n" * 99 + '"\n')
     assert names(agent.map(file).places["features"]) == ["Mill"]
+
+
+def test_its_changes_reach_past_the_first_page(service_client, answer, workspace):
+    rows = ROWS.replace("Mill 1200,60.1200", "Mill 1200,60.1290").replace("Mill 900,", "Barn 900,")
+    later = mapped(service_client, rows)
+    workspace.forget()
+    changes = service_client.get(f"{later['links']['self']}/changes", params={"since": answer["id"]}).json()
+    before, after = (each["places"]["features"] for each in (answer, later))
+    assert changes == {
+        "added": [{"name": "Barn 900", "before": None, "after": after[900]}],
+        "removed": [{"name": "Mill 900", "before": before[900], "after": None}],
+        "moved": [{"name": "Mill 1200", "before": before[1200], "after": after[1200]}],
+        "rescheduled": [],
+    }
+    refreshed = service_client.post(f"{answer['links']['self']}/refresh").json()
+    assert (refreshed["places"], any(refreshed["changes"].values())) == (answer["places"], False)

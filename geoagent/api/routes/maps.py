@@ -1,19 +1,23 @@
 """Questions and their answers."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from functools import partial
+from itertools import chain
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Header, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import StreamingResponse
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
-from geoagent.agent.long_answers import whole_answer
-from geoagent.agent.service.changes import Changes, changes_between
+from geoagent.agent.long_answers import answer_pieces, items_of
+from geoagent.agent.service.changes import Changes, changes_in_pieces
 from geoagent.agent.turns import check_form, mapping_its_files
 from geoagent.api.answer_lists import Cursor, Limit, Page, page_of
-from geoagent.api.caller import Asking
+from geoagent.api.caller import Asking, Caller
 from geoagent.api.problems import documented
 from geoagent.api.submissions import (
     RUN_RESPONSES,
@@ -151,17 +155,23 @@ async def refresh(id: str, handling: AskedHandling) -> Response:
     ended = await handling.wait(run, changes=f"{caller.base_url}/v1/maps/{run.id}/changes?since={id}")
     if isinstance(ended, Response):
         return ended
-    found = await run_in_threadpool(changes, run.id, id, caller)
-    whole = await run_in_threadpool(whole_answer, caller.workspace.artifacts, ended)
-    linked = await run_in_threadpool(caller.linked, replace(ended, answer=whole))
-    return json_response(Refreshed.model_construct(**dict(linked), changes=found))
+    found = await run_in_threadpool(_changes, caller, id, run.id)
+    linked = replace(ended, answer=await run_in_threadpool(caller.linked, ended))
+    pieces = answer_pieces(caller.workspace.artifacts, linked, changes=found)
+    return StreamingResponse(pieces, media_type="application/json")
 
 
-@router.get("/{id}/changes", responses=documented(409))
-def changes(id: str, since: Annotated[str, Query(description="An earlier answer's id")], caller: Asking) -> Changes:
+@router.get("/{id}/changes", response_model=Changes, responses=documented(409))
+def changes(id: str, since: Annotated[str, Query(description="An earlier answer's id")], caller: Asking) -> Response:
     """How this answer's pins differ from those of another."""
-    answers = [whole_answer(caller.workspace.artifacts, caller.workspace.record(each)) for each in (since, id)]
-    for answer in answers:
+    return StreamingResponse(_changes(caller, since, id), media_type="application/json")
+
+
+def _changes(caller: Caller, *answer_ids: str) -> Iterator[bytes]:
+    """The answers are compared here, so that whatever fails does so before the first byte."""
+    records = [caller.workspace.record(each) for each in answer_ids]
+    for answer in (record.answer for record in records):
         if answer.status in ("running", "failed"):
             raise ConflictError(f"{answer.id} has no pins to compare: its status is {answer.status}. {answer.text}")
-    return changes_between(*answers)
+    pieces = changes_in_pieces(*(partial(items_of, caller.workspace.artifacts, each, "places") for each in records))
+    return chain([next(pieces)], pieces)
