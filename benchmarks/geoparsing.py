@@ -6,6 +6,7 @@ DATA_DIR holds the English corpora as JSON Lines of {"id", "lang", "text"}, or a
 Each round starts both afresh, and they take turns on each document.
 """
 
+import gc
 import json
 import statistics
 import sys
@@ -47,6 +48,7 @@ def one_round(texts: Sequence[str]) -> dict[str, list[float]]:
     with new_agent() as agent:
         peers: list[GeoText] = []
         loading = [cpu_seconds(lambda: agent.geoparse(OPENING)), cpu_seconds(lambda: peers.append(GeoText()))]
+        gc.collect()  # or the full collection that the peer's loading has made due is charged to whoever is next
         first, again = (in_turns((agent.geoparse, peers[0].extract), texts) for _ in range(2))
     both = list(map(sum, zip(loading, first, strict=True)))
     return {"the first pass": first, "with loading": both, "the same texts again": again}

@@ -12,6 +12,14 @@ from typing import Any
 from geoagent.domain.errors import SettingsError
 
 
+def _seek_and_read(file: int, size: int, start: int) -> bytes:
+    os.lseek(file, start, os.SEEK_SET)
+    return os.read(file, size)
+
+
+_read_at: Callable[[int, int, int], bytes] = getattr(os, "pread", _seek_and_read)
+
+
 class CachedIndex:
     """Safe to share between threads, and of several processes one builds it.
 
@@ -26,6 +34,7 @@ class CachedIndex:
         self._seal = path.with_suffix(".seal")
         self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
+        self._file: int | None = None
         if self._sealed()[1:] != self._stamp():
             self.check()
 
@@ -53,6 +62,13 @@ class CachedIndex:
             self.check()
             return self._rows(query, values)
 
+    def read(self, start: int, size: int) -> bytes:
+        """For what a build has put after the last page, where SQLite does not look."""
+        with self._lock:
+            if self._file is None:
+                self._file = os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+            return _read_at(self._file, size, start)
+
     def _rows(self, query: str, values: tuple[object, ...]) -> list[Any]:
         with self._lock:
             if self._database is None:
@@ -65,6 +81,9 @@ class CachedIndex:
         if self._database is not None:
             self._database.close()
             self._database = None
+        if self._file is not None:
+            os.close(self._file)
+            self._file = None
 
     def _is_as_sealed(self) -> bool:
         sealed = self._sealed()

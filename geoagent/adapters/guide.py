@@ -10,7 +10,7 @@ from typing import Literal
 
 from geoagent.adapters.cached_index import CachedIndex
 from geoagent.adapters.storage.library import SqlLibrary
-from geoagent.adapters.storage.library.terms import INDEX_VERSION, key_of
+from geoagent.adapters.storage.library.terms import INDEX_VERSION
 from geoagent.adapters.storage.schema import LIBRARY
 from geoagent.adapters.storage.sqlite_database import SqliteDatabase
 from geoagent.domain.documents import Document
@@ -20,6 +20,7 @@ from geoagent.domain.ids import content_id
 from geoagent.domain.locations import Location
 from geoagent.ports.source import Found, Query
 from geoagent.ports.storage import Shelved
+from geoagent.text.normalise import name_keys
 
 _NAME = "guide"
 _READ_ONLY = "The starter guide cannot be changed. Add files to your own library, or set GEOAGENT_GUIDE=0."
@@ -53,7 +54,7 @@ class Guide:
         self.index = index
         database = SqliteDatabase(index.path, LIBRARY)
         self._library = library = SqlLibrary(database, _NAME, name=_NAME)
-        self._keys = frozenset(key for (key,) in database.rows("SELECT key FROM names"))
+        self._keys = frozenset(key.encode() for (key,) in database.rows("SELECT key FROM names"))
         self._search = lru_cache(maxsize=256)(library.search)
         self._namesakes = lru_cache(maxsize=None)(lambda key: library.named((key,)).get(key, ()))
 
@@ -61,7 +62,10 @@ class Guide:
         return self._search(query)
 
     def named(self, names: Collection[str], within: Box | None = None) -> Mapping[str, tuple[Location, ...]]:
-        known = ((name, self._namesakes(key)) for name in names if (key := key_of(name)) in self._keys)
+        if self._keys.isdisjoint(keys := name_keys(names)):
+            return {}
+        pairs = zip(names, keys, strict=True)
+        known = [(name, self._namesakes(key.decode())) for name, key in pairs if key in self._keys]
         near = ((name, [one for one in found if not within or within.contains(one.point)]) for name, found in known)
         return {name: tuple(found) for name, found in near if found}
 

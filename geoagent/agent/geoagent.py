@@ -200,7 +200,7 @@ class GeoAgent:
                 "lon": found.location.point.lon,
                 "place": found.location.label,
                 "precision": found.location.precision,
-                "confidence": round(found.confidence, 2),
+                "confidence": found.confidence,
                 "rivals": [{"place": r.label, "lat": r.point.lat, "lon": r.point.lon} for r in found.rivals],
             }
             for found in self._workspace.geoparser.parse(text)

@@ -9,7 +9,7 @@ from geoagent.domain.quick_init import quick_init
 from geoagent.geoparse.names.candidates import VETO, Candidate
 from geoagent.geoparse.names.locator import Locator
 from geoagent.geoparse.names.opinions import weigh_in
-from geoagent.geoparse.names.phrases import RUN, Reading, RunReader, phrases_in
+from geoagent.geoparse.names.phrases import GAPS_AND_RUNS, Name, RunReader
 from geoagent.geoparse.names.resolution import resolve
 from geoagent.geoparse.names.senses import home_countries, landmark_senses, nearness
 from geoagent.geoparse.names.spaced import spaced_candidates
@@ -21,7 +21,6 @@ from geoagent.text.normalise import has_cjk
 
 _PASSAGE = 12_000  # characters whose names are resolved together
 _REMEMBERED_RUNS = 30_000
-_UNREAD = Reading((), ())
 _FAMOUS, _WORLD_FAMOUS = 0.8, 0.9
 _CITY = 5.0  # as a prominence
 _APPROXIMATE = 0.7  # the confidence left where only the town of "Narita Airport" is known
@@ -40,6 +39,11 @@ class Toponym:
     confidence: float = 1.0
 
 
+@dataclass(slots=True)
+class _Memory:
+    readings: dict[str, Sequence[Name]] = field(default_factory=dict)  # replaced and never emptied, as threads share it
+
+
 @dataclass(frozen=True, slots=True)
 class Geoparser:
     """It remembers how it read each run of capitalised words, so make another when the landmarks change."""
@@ -48,7 +52,7 @@ class Geoparser:
     landmarks: Sequence[Landmarks] = ()
     recogniser: Recogniser | None = None
     spellings: Spellings | None = None
-    _readings: dict[str, Reading | None] = field(default_factory=dict, init=False, compare=False, repr=False)
+    _memory: _Memory = field(default_factory=_Memory, init=False, compare=False, repr=False)
 
     def locate(self, name: str, near: Area | None = None) -> Area | None:
         """The area that a name means, or None. Its `asked_as` is the name as given, which shows a corrected typo."""
@@ -60,7 +64,10 @@ class Geoparser:
 
     def parse(self, text: str, near: Area | None = None) -> tuple[Toponym, ...]:
         """The place names of a text, in order and never overlapping. `near` favours the places in or by an area."""
-        return tuple(found for offset, passage in _passages(text) for found in self._toponyms(passage, offset, near))
+        found: list[Toponym] = []
+        for offset, passage in _passages(text):
+            found += self._toponyms(passage, offset, near)
+        return tuple(found)
 
     def _toponyms(self, text: str, offset: int, near: Area | None) -> Iterator[Toponym]:
         is_mixed = not text.isascii() and has_cjk(text)
@@ -87,20 +94,18 @@ class Geoparser:
             )
 
     def _candidates(self, text: str, is_mixed: bool, near: Area | None) -> list[Candidate]:
-        runs, remembered = list(RUN.finditer(text)), {} if near else self._readings
-        readings = {run[0]: remembered.get(run[0], _UNREAD) for run in runs}
-        unread = [run for run, reading in readings.items() if reading is _UNREAD]
+        if len(self._memory.readings) > _REMEMBERED_RUNS:
+            self._memory.readings = {}
+        pieces, readings = GAPS_AND_RUNS(text), {} if near else self._memory.readings
+        unread = set(pieces[1::2]).difference(readings)
         landmarks = {}
-        if self.landmarks:
-            phrases = phrases_in(unread) + (sorted(unspaced_phrases(text)) if is_mixed else [])
+        if unread or is_mixed:
+            reader = RunReader(self.gazetteer, unread)
+            phrases = reader.phrases | unspaced_phrases(text) if is_mixed and self.landmarks else reader.phrases
             known = landmark_senses(self.landmarks, phrases, near.box if near else None)
             landmarks = {name: senses for name, senses in known.items() if self._is_telling(name, senses[0], near)}
-        if len(remembered) > _REMEMBERED_RUNS:
-            remembered.clear()
-        read = RunReader(self.gazetteer, landmarks).read
-        for run in unread:
-            readings[run] = remembered[run] = read(run)
-        candidates = spaced_candidates(text, runs, readings)
+            readings |= dict.fromkeys(unread, ()) | reader.read(landmarks)
+        candidates = spaced_candidates(text, pieces, readings)
         if self.recogniser and candidates and not is_mixed:
             weigh_in(self.recogniser.entities(text), candidates)
         if is_mixed:

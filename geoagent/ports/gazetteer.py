@@ -58,6 +58,9 @@ class Gazetteer(Hashable, Protocol):
     def senses(self, name: str) -> tuple[Sense, ...]:
         """The same places, with how the name belongs to each. Codes such as TX are found only here."""
 
+    def senses_of(self, names: Collection[str]) -> dict[str, tuple[Sense, ...]]:
+        """Those of each name that has any. Far quicker than asking for each, where most are no place."""
+
     def prefixes(self, text: str) -> tuple[str, ...]:
         """The known names that the text begins with, the longest first."""
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import cache
 from itertools import chain
 
@@ -12,6 +13,7 @@ _HAS_CJK = re.compile(f"[{_CJK}]")
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 _ASCII_LOWER_CASE = bytes(range(256)).lower()
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_SIGNS_IN_A_LINE = _ASCII_SIGNS.replace(b"\n", b"")
 _LOOKALIKES = str.maketrans(
     {"’": "'", "‘": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ヶ": "ケ"}
 )
@@ -30,6 +32,17 @@ def name_key(name: str) -> str:
     if name.isascii():
         return name.encode().translate(_ASCII_LOWER_CASE, _ASCII_SIGNS).decode()
     return _BETWEEN_TERMS.sub("", fold(name)).replace("_", "")
+
+
+def name_keys(names: Collection[str]) -> list[bytes]:
+    """The key of each, in UTF-8, for a fraction of the cost."""
+    lines = "\n".join(names).encode("utf-8", "replace").translate(_ASCII_LOWER_CASE, _SIGNS_IN_A_LINE)
+    keys = lines.split(b"\n")
+    if len(keys) != len(names):
+        return [name_key(name).encode() for name in names]
+    if lines.isascii():
+        return keys
+    return [key if key.isascii() else name_key(name).encode() for name, key in zip(names, keys, strict=True)]
 
 
 def has_cjk(text: str) -> bool:

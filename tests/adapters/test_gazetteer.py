@@ -68,6 +68,13 @@ def test_codes_are_senses_but_not_names(gazetteer):
     assert [(sense.form, sense.location.name) for sense in gazetteer.senses("TX")] == [("code", "Texas")]
 
 
+def test_many_names_at_once_have_the_senses_that_each_has_alone(gazetteer):
+    places = ["San Jose", "St. John’s", "São Paulo", "New\nYork", "TX", "横浜", "バグダード", "バグダッド"]
+    for names in (places, places[:3], places[:1]):
+        found = gazetteer.senses_of(["Xqzzyx", "", "\ud800", *names])
+        assert found == {name: gazetteer.senses(name) for name in names}
+
+
 def test_prefixes_come_longest_first(gazetteer):
     assert gazetteer.prefixes("越谷市花火大会")[:2] == ("越谷市", "越谷")
 

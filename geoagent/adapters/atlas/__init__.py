@@ -8,11 +8,13 @@ from pathlib import Path
 from geoagent.adapters.atlas.index import Atlas
 from geoagent.adapters.atlas.table import TABLE, Entry, items, loose_key, read_entries
 from geoagent.adapters.cached_index import CachedIndex
+from geoagent.adapters.sieve import sieve_of
 from geoagent.text.normalise import name_key
 
 __all__ = ["Atlas", "open_atlas"]
 
-_INDEX_FORMAT = 3
+_INDEX_FORMAT = 4
+_SIEVE_BYTES = 2**18
 _SCHEMA = f"""
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
@@ -21,6 +23,7 @@ CREATE TABLE facets (row INTEGER PRIMARY KEY, lat REAL, lon REAL, topics TEXT, c
 CREATE INDEX facets_by_position ON facets (lat, lon);
 CREATE TABLE names (key TEXT, entry INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID;
 CREATE TABLE loose_names (key TEXT, entry INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID;
+CREATE TABLE sieve (bits BLOB);  -- of the names
 """
 
 
@@ -44,3 +47,5 @@ def _compile(path: Path) -> None:
             database.executemany("INSERT INTO names VALUES (?, ?)", [(key, row) for key in keys])
             loose_keys = {*map(loose_key, spellings)} - {""}
             database.executemany("INSERT INTO loose_names VALUES (?, ?)", [(key, row) for key in loose_keys])
+        checksums = [zlib.crc32(key) for (key,) in database.execute("SELECT CAST(lower(key) AS BLOB) FROM names")]
+        database.execute("INSERT INTO sieve VALUES (?)", (sieve_of(checksums, _SIEVE_BYTES),))

@@ -8,13 +8,14 @@ from typing import cast
 
 from geoagent.adapters.atlas.table import SOURCES, Entry, items, loose_key
 from geoagent.adapters.cached_index import CachedIndex
+from geoagent.adapters.sieve import sifted
 from geoagent.domain.documents import Document, Listing, Origin
 from geoagent.domain.geodesy import KM_PER_DEGREE, Box, Point
 from geoagent.domain.ids import content_id
 from geoagent.domain.locations import Area, Location, Precision
 from geoagent.domain.remarks import remark
 from geoagent.ports.source import Found, Query
-from geoagent.text.normalise import has_cjk, name_key, search_terms
+from geoagent.text.normalise import has_cjk, name_key, name_keys, search_terms
 from geoagent.text.topics import is_known_topic, narrower_topics
 
 _MOST_FOUND = 300
@@ -33,6 +34,7 @@ class Atlas:
 
     def __init__(self, index: CachedIndex) -> None:
         self.index = index
+        self._rows_named = lru_cache(10_000)(self._read_rows_named)
         self._location = lru_cache(10_000)(lambda row: _location(self._entry(row)))
 
     @property
@@ -58,15 +60,10 @@ class Atlas:
         return Found(documents, (remark("atlas_cut", count=most),) if len(rows) > most else ())
 
     def named(self, names: Collection[str], within: Box | None = None) -> Mapping[str, tuple[Location, ...]]:
-        keys = [(name_key(name), name) for name in names]
-        keys += [(name, name) for name in names if name.isupper() and name.isascii()]
-        select = "SELECT wanted.key, entry FROM json_each(?) AS wanted CROSS JOIN names ON names.key = wanted.value"
-        rows = defaultdict(set)
-        for index, row in self.index.rows(select, json.dumps([key for key, _ in keys])):
-            rows[keys[index][1]].add(row)
         found = {}
-        for name, its_rows in rows.items():
-            places = map(self._location, sorted(its_rows))
+        for name, key in sifted(self._sieve, names, name_keys(names)):
+            code = name if name.isupper() and name.isascii() else ""
+            places = map(self._location, self._rows_named(key.decode(), code))
             if inside := [place for place in places if within is None or within.contains(place.point)]:
                 found[name] = tuple(inside[:_MOST_NAMESAKES])
         return found
@@ -92,8 +89,16 @@ class Atlas:
         return tuple(dict.fromkeys(places[0] for places in self.named([other for other, _, _ in keys]).values()))
 
     @cached_property
+    def _sieve(self) -> bytes:
+        return bytes(self.index.rows("SELECT bits FROM sieve")[0][0])
+
+    @cached_property
     def _keys(self) -> list[str]:
         return [key for (key,) in self.index.rows("SELECT DISTINCT key FROM names WHERE key >= 'a'")]
+
+    def _read_rows_named(self, key: str, code: str) -> list[int]:
+        select = "SELECT entry FROM names WHERE key = ?"
+        return sorted({row for each in filter(None, (key, code)) for (row,) in self.index.rows(select, each)})
 
     def _entry(self, row: int) -> Entry:
         return Entry(*self.index.rows("SELECT * FROM entries WHERE row = ?", row)[0][1:])

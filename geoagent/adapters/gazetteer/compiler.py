@@ -3,15 +3,17 @@
 import math
 import sqlite3
 import tomllib
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 
 from geoagent.adapters.gazetteer import lookup_tables
+from geoagent.adapters.gazetteer.lexicon import Record as LexiconRecord
+from geoagent.adapters.gazetteer.lexicon import append_lexicon
 from geoagent.adapters.gazetteer.regions import add_regions, find_row
-from geoagent.adapters.gazetteer.schema import SCHEMA, SIEVE_MASK, SOURCES
+from geoagent.adapters.gazetteer.schema import SCHEMA, SOURCES
 from geoagent.adapters.gazetteer.tables import (
     DATA,
     FORM_MARKS,
@@ -39,6 +41,8 @@ def compile_index(path: Path, progress: Callable[[str, int, int], None]) -> None
         for done, _ in enumerate(_steps(database)):
             progress("Compiling the gazetteer", min(done, _STEPS - 1), _STEPS)
         database.commit()
+        with path.open("ab") as file:
+            append_lexicon(file, _lexicon_records(database))
     progress("Compiling the gazetteer", _STEPS, _STEPS)
 
 
@@ -60,9 +64,6 @@ def _steps(database: sqlite3.Connection) -> Iterator[None]:
     _add_aliases(database)
     database.create_function("cell_at", 3, cell_at, deterministic=True)
     yield from _run(database, lookup_tables.SENSES)
-    _add_sieve(database)
-    words = (line.rstrip("\n").split("\t") for line in read_lines("words.xz")[1:])
-    database.executemany("INSERT INTO words VALUES (?, ?, ?)", words)
 
 
 def _add_places(
@@ -97,12 +98,14 @@ def _run(database: sqlite3.Connection, statements: tuple[str, ...]) -> Iterator[
         yield
 
 
-def _add_sieve(database: sqlite3.Connection) -> None:
-    bits = bytearray((SIEVE_MASK + 1) // 8)
-    for (key,) in database.execute("SELECT DISTINCT CAST(key AS BLOB) FROM senses WHERE key < '{'"):
-        bit = zlib.crc32(key) & SIEVE_MASK
-        bits[bit >> 3] |= 1 << (bit & 7)
-    database.execute("INSERT INTO sieve VALUES (?)", (bits,))
+def _lexicon_records(database: sqlite3.Connection) -> Iterator[LexiconRecord]:
+    lines = (line.rstrip("\n").split("\t") for line in read_lines("words.xz")[1:])
+    words = {key.encode(): (marks, int(frequency or 0)) for key, marks, frequency in lines}
+    for key, rows in groupby(database.execute(lookup_tables.SENSES_BY_KEY), itemgetter(0)):
+        marks, frequency = words.pop(key, ("", 0))
+        yield key, marks, frequency, sorted([row[1:] for row in rows], key=itemgetter(0), reverse=True)
+    for key, (marks, frequency) in words.items():
+        yield key, marks, frequency, ()
 
 
 def _add_aliases(database: sqlite3.Connection) -> None:

@@ -1,23 +1,21 @@
 """Reads the compiled index."""
 
 import math
-from functools import cache, lru_cache
+from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
-from zlib import crc32
 
 from geoagent.adapters.cached_index import CachedIndex
-from geoagent.adapters.gazetteer.schema import BAND, PRECISION_OF_KIND, SIEVE_MASK, SOURCES
-from geoagent.adapters.gazetteer.tables import CREDITS, WORD_CLASSES, sound_key
+from geoagent.adapters.gazetteer.lexicon import Entry, Lexicon
+from geoagent.adapters.gazetteer.schema import BAND, PRECISION_OF_KIND, SOURCES
+from geoagent.adapters.gazetteer.tables import CREDITS, sound_key
 from geoagent.domain.geodesy import Box, Point, distance_km
 from geoagent.domain.locations import Location, Precision
 from geoagent.ports.gazetteer import Sense, WordClass
-from geoagent.text.normalise import name_key
+from geoagent.text.normalise import has_cjk, name_key, name_keys
 
 _LONGEST_NAME = 120
-_LOWER_CASE = bytes(range(256)).lower()
 _LONGEST_PREFIX = 20
-_SENSES = """SELECT obscurity / -100.0, kind, form, place, parent, grandparent, province, country, cell, shifted_cell
-             FROM senses WHERE key = ?"""
 _LAYERS = {"town": 0, "station": 1, "district": 2}
 # Roughly, on a flat map: seen from the open sea, a box holds thousands of places at once.
 _ACROSS = "((lon - ? + 540000) % 360000 - 180000)"
@@ -33,9 +31,9 @@ class IndexedGazetteer:
     def __init__(self, index: CachedIndex) -> None:
         self.index = index
         self._rows = index.rows
-        self._sieve: bytes = self._rows("SELECT bits FROM sieve")[0][0]
         self._place = lru_cache(20_000)(self._read_place)
-        self._senses = lru_cache(20_000)(self._read_senses)
+        self._lexicon = Lexicon(index, self._place)
+        self._entry = lru_cache(30_000)(self._lexicon.entry)
         self._senses_of_spelling = lru_cache(20_000)(self._read_spelling)
         self._word = lru_cache(20_000)(self._read_word)
         self._following = lru_cache(20_000)(self._read_following)
@@ -51,16 +49,14 @@ class IndexedGazetteer:
         return tuple(self._place(sense.place) for sense in senses)
 
     def senses(self, name: str) -> tuple[Sense, ...]:
-        # Most capitalised words are no place. The sieve turns nine in ten of those away without a query.
-        plain = name.encode("ascii", "replace").translate(_LOWER_CASE, b" .-'")
-        if not plain.isalnum():
-            return self._senses_of_spelling(name) if len(name) <= _LONGEST_NAME else ()
-        bit = crc32(plain) & SIEVE_MASK
-        return (
-            self._senses(plain.decode())
-            if self._sieve[bit >> 3] >> (bit & 7) & 1 and len(plain) < _LONGEST_NAME
-            else ()
-        )
+        return self._senses_of_spelling(name) if len(name) <= _LONGEST_NAME else ()
+
+    def senses_of(self, names: Collection[str]) -> dict[str, tuple[Sense, ...]]:
+        sifted, entry = self._lexicon.sifted(names, name_keys(names)), self._entry
+        found = {name: senses for name, key in sifted if (senses := entry(key)[0])}
+        if has_cjk("".join(names)):  # katakana are also known by their sound
+            found |= {name: senses for name in names if (senses := self.senses(name))}
+        return found
 
     def prefixes(self, text: str) -> tuple[str, ...]:
         found, key, following = [], "", ""
@@ -86,10 +82,10 @@ class IndexedGazetteer:
         return tuple(sorted(senses, key=lambda sense: -sense.prominence))
 
     def word_classes(self, word: str) -> frozenset[WordClass]:
-        return self._word(word[:_LONGEST_NAME])[0]
+        return self._word(word[:_LONGEST_NAME])[1]
 
     def frequency(self, name: str) -> float:
-        return self._word(name[:_LONGEST_NAME])[1]
+        return self._word(name[:_LONGEST_NAME])[2]
 
     def get(self, location_id: str) -> Location | None:
         return self._get(location_id) if location_id.isprintable() else None
@@ -142,20 +138,15 @@ class IndexedGazetteer:
 
     def _read_spelling(self, name: str) -> tuple[Sense, ...]:
         key = name_key(name)
-        return self._senses(key) or (self._senses(sound_key(key)) if len(key) > 3 and not key.isascii() else ())
-
-    def _read_senses(self, key: str) -> tuple[Sense, ...]:
-        rows, fetch = self._rows(_SENSES, key), (self._place,)
-        return tuple([tuple.__new__(Sense, row + fetch) for row in rows])  # Sense(...) takes three times as long
+        senses = self._entry(key.encode())[0]
+        return senses if senses or key.isascii() else self._entry(sound_key(key).encode())[0]
 
     def _read_following(self, key: str) -> str:
-        rows = self._rows("SELECT key FROM senses WHERE key >= ? LIMIT 1", key)
+        rows = self._rows("SELECT key FROM keys WHERE key >= ? LIMIT 1", key)
         return str(rows[0][0]) if rows else ""
 
-    def _read_word(self, word: str) -> tuple[frozenset[WordClass], float]:
-        key = word.lower() if word.isascii() and word.isalpha() else name_key(word)
-        rows = self._rows("SELECT classes, frequency FROM words WHERE key = ?", key)
-        return (_classes(rows[0][0]), rows[0][1] / 10) if rows else (_classes(""), 0.0)
+    def _read_word(self, word: str) -> Entry:
+        return self._entry(name_key(word).encode())
 
     def _read_members(self, location_id: str) -> tuple[Location, ...]:
         rows = self._rows("SELECT place FROM members WHERE region = ?", location_id)
@@ -189,11 +180,6 @@ class IndexedGazetteer:
 
 
 _letter_key = lru_cache(10_000)(name_key)
-
-
-@cache
-def _classes(marks: str) -> frozenset[WordClass]:
-    return frozenset(WORD_CLASSES[mark] for mark in marks)
 
 
 def _context(name: str, parent: Location, is_twin: bool) -> str:

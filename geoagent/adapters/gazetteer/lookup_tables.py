@@ -1,5 +1,6 @@
 """The statements that derive the index's look-up tables from its places and their names."""
 
+from geoagent.adapters.gazetteer.lexicon import FORMS, KINDS
 from geoagent.adapters.gazetteer.schema import BAND, LAYER_OF_KIND
 
 FAMOUS = 4.8  # the prominence from which a misspelt name is still recognised
@@ -8,6 +9,12 @@ _OTHER_NAME_PENALTY = 150  # in hundredths, like `fame`
 _SEAT_LEAD = 60
 _LARGEST_IN_A_CELL = 1500  # in hundreds of metres, like `extent`
 _EAST_ASIA = "SELECT row FROM places WHERE id IN ('country:CN', 'country:JP', 'country:KR', 'country:TW')"
+_FAME = f"ifnull(names.fame, places.fame - (form = 'other') * {_OTHER_NAME_PENALTY})"
+
+
+def _numbered(column: str, values: tuple[str, ...]) -> str:
+    return f"""CASE {column} {" ".join(f"WHEN '{value}' THEN {at}" for at, value in enumerate(values))} END"""
+
 
 PLACES = (
     "INSERT OR IGNORE INTO names SELECT *, NULL FROM new_names WHERE key != '' ORDER BY key, place, rowid",
@@ -53,9 +60,11 @@ SENSES = (
                 town.population >= area.population / 4 OR (b.form = 'main' AND area.extent < 1200)
             ) GROUP BY a.key, area.row
         ) AS seat WHERE names.key = seat.key AND names.place = seat.row""",
-    f"""INSERT INTO senses SELECT key, -ifnull(names.fame, places.fame - (form = 'other') * {_OTHER_NAME_PENALTY}),
-        place, kind, form, parent, grandparent, province, country, cell, shifted_cell
-        FROM names CROSS JOIN places ON places.row = place CROSS JOIN zones ON zones.row = place""",
-    f"""INSERT OR IGNORE INTO famous SELECT length(key), key FROM senses
-        WHERE -obscurity >= {FAMOUS * 100} AND form NOT IN ('demonym', 'code') AND length(key) >= 4 AND key < 'zzzz'""",
+    "INSERT INTO keys SELECT DISTINCT key FROM names",
+    f"""INSERT OR IGNORE INTO famous SELECT length(key), key FROM names CROSS JOIN places ON row = place
+        WHERE length(key) >= 4 AND key < 'zzzz' AND form NOT IN ('demonym', 'code') AND {_FAME} >= {FAMOUS * 100}""",
 )
+
+SENSES_BY_KEY = f"""SELECT CAST(key AS BLOB), CAST(round({_FAME}) AS INTEGER), {_numbered("kind", KINDS)},
+    {_numbered("form", FORMS)}, place, parent, grandparent, province, country, cell, shifted_cell
+    FROM names CROSS JOIN places ON places.row = place CROSS JOIN zones ON zones.row = place ORDER BY key, place"""

@@ -1,4 +1,4 @@
-"""The layout of the index. A change here needs a new index format number in `__init__`."""
+"""The layout of the index. A change here or in `lexicon` needs a new index format number in `__init__`."""
 
 from collections.abc import Mapping
 
@@ -20,7 +20,6 @@ PRECISION_OF_KIND: Mapping[Kind, Precision] = {
     "district": "district",
     "station": "station",
 }
-SIEVE_MASK = 2**23 - 1
 BAND = 50  # the height of a band of `spots`; coordinates are thousandths of a degree throughout
 
 SCHEMA = """
@@ -33,13 +32,7 @@ CREATE TABLE places (
     timezone TEXT,  -- empty where it is the parent's
     source INTEGER
 );
-CREATE TABLE senses (
-    key TEXT,
-    obscurity INTEGER,  -- minus the prominence, in hundredths, so that the best comes first
-    place INTEGER, kind TEXT, form TEXT,
-    parent INTEGER, grandparent INTEGER, province INTEGER, country INTEGER, cell INTEGER, shifted_cell INTEGER,
-    PRIMARY KEY (key, obscurity, place)
-) WITHOUT ROWID;
+CREATE TABLE keys (key TEXT PRIMARY KEY) WITHOUT ROWID;  -- their senses are in the lexicon
 CREATE TEMP TABLE new_names (key TEXT, place INTEGER, form TEXT);
 CREATE TEMP TABLE names (key TEXT, place INTEGER, form TEXT, fame INTEGER, PRIMARY KEY (key, place)) WITHOUT ROWID;
 CREATE TABLE spots (
@@ -49,6 +42,4 @@ CREATE TABLE spots (
 CREATE TABLE twins (row INTEGER PRIMARY KEY);  -- towns that share their name with another in their province
 CREATE TABLE members (region TEXT, position INTEGER, place INTEGER, PRIMARY KEY (region, position)) WITHOUT ROWID;
 CREATE TABLE famous (length INTEGER, key TEXT, PRIMARY KEY (length, key)) WITHOUT ROWID;
-CREATE TABLE sieve (bits BLOB);  -- one bit set for the checksum of each ASCII key
-CREATE TABLE words (key TEXT PRIMARY KEY, classes TEXT, frequency INTEGER) WITHOUT ROWID;
 """

@@ -60,14 +60,16 @@ def connect(path: Path) -> sqlite3.Connection:
 def reporting_a_full_disk() -> Iterator[None]:
     try:
         yield
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+    except (sqlite3.OperationalError, OSError) as error:
+        if _is_a_full_disk(error):
             raise DiskFullError from error
         raise
-    except OSError as error:
-        if error.errno in _NO_ROOM:
-            raise DiskFullError from error
-        raise
+
+
+def _is_a_full_disk(error: BaseException) -> bool:
+    if isinstance(error, sqlite3.OperationalError):
+        return error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+    return isinstance(error, OSError) and error.errno in _NO_ROOM
 
 
 def scrub(path: Path, rewrite: bool = False) -> None:
@@ -115,6 +117,26 @@ class _SqliteConnection:
         self.raw.executemany(f"INSERT INTO {table} ({','.join(columns)}) VALUES ({marks(columns)})", rows)
 
 
+class _Loan:
+    """Of an idle connection, or else a new one. It is a class because generators would double a small query's time."""
+
+    def __init__(self, idle: deque[_SqliteConnection], path: Path) -> None:
+        self._idle, self._path = idle, path
+
+    def __enter__(self) -> _SqliteConnection:
+        try:
+            self._connection = self._idle.pop()
+        except IndexError:
+            self._connection = _SqliteConnection(connect(self._path))
+        return self._connection
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        self._connection.raw.rollback()
+        self._idle.append(self._connection)
+        if error is not None and _is_a_full_disk(error):
+            raise DiskFullError from error
+
+
 class SqliteDatabase(Database):
     dialect = SQLITE
 
@@ -127,18 +149,8 @@ class SqliteDatabase(Database):
             found = []
         migrate(self, schema, found[0][0] if found else 0)
 
-    @contextmanager
-    def connection(self) -> Iterator[_SqliteConnection]:
-        try:
-            connection = self._idle.pop()
-        except IndexError:
-            connection = _SqliteConnection(connect(self._path))
-        try:
-            with reporting_a_full_disk():
-                yield connection
-        finally:
-            connection.raw.rollback()
-            self._idle.append(connection)
+    def connection(self) -> _Loan:
+        return _Loan(self._idle, self._path)
 
     @contextmanager
     def transaction(self, alone: str = "") -> Iterator[Connection]:

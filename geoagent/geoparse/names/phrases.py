@@ -4,8 +4,10 @@ Nothing outside the run counts here, so a reading holds wherever the run stands.
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
 
 from geoagent.geoparse.names.vocabulary import weights, words
 from geoagent.ports.gazetteer import Gazetteer, Sense
@@ -14,131 +16,140 @@ _UPPER = "A-ZÀ-ÖØ-ÞĀĆČĐĒĞĪİŁŌŘŚŞŠŪŻŽΑ-ΩЀ-Я"
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏΆ-ӿḀ-ỿ"
 _WORDS = words("english")
 _WEIGHT = weights("english")
-_NEVER = _WORDS["never"]
+_NEVER, _NEVER_FIRST = _WORDS["never"], _WORDS["never_first"]
+_NO_NAMES = _NEVER | _WORDS["sides"]
 # What follows a word's capital: letters, or the rest of "St.", "O'Fallon", "U.S.", "W.Va." or an initial.
 _REST = (
     rf"(?:[{_LETTER}]++(?:\.(?:(?<=St.|ST.|Mt.|Ft.)|(?<=Ste.))|['’](?:s(?= [A-Z])|(?!s\b)[{_LETTER}]++))?"
     rf"|['’][{_UPPER}][{_LETTER}]++|(?:\.[A-Z](?![a-z]))++\.?|\. ?(?:Va|Dak|Mex)\.|\.(?= [A-Z]))"
 )
-_WORD = re.compile(f"[{_UPPER}]{_REST}")
+_WORD = f"[{_UPPER}]{_REST}"
+_WORDS_AND_GAPS = re.compile(f"({_WORD})").split
 _JOINERS = "|".join(sorted(_WORDS["joiners"]))
-RUN = re.compile(
-    rf"[{_UPPER}](?<![{_LETTER}0-9_@#].){_REST}(?![0-9])"
-    rf"(?:[ \xa0-](?:(?:{_JOINERS})[ -](?:the |la )?|d['’])?{_WORD.pattern}){{0,11}}"
-)
+GAPS_AND_RUNS = re.compile(
+    rf"([{_UPPER}](?<![{_LETTER}0-9_@#].){_REST}(?![0-9])"
+    rf"(?:[ \xa0-](?:(?:{_JOINERS})[ -](?:the |la )?|d['’])?{_WORD}){{0,11}})"
+).split
 _MOST_WORDS = 6
 _LONGEST_CODE = 7
 _CITY = 5.5
 _WELL_KNOWN = 4.3  # the prominence that a large city keeps under a foreign or former name
 
 
-class Name(NamedTuple):
+@dataclass(slots=True)
+class Name:
     start: int  # within the run
     end: int
     key: str
     senses: Sequence[Sense]
     bar: float
+    plain_word: str = ""  # the same word in lower case, between spaces, where the dictionary has it
+    is_code: bool = False  # its bar owes nothing to its context
     own_bar: float = 0.0
     is_exact: bool = True
-    is_code: bool = False  # its bar owes nothing to its context
-    plain_word: str = ""  # the same word in lower case, between spaces, where the dictionary has it
+    people: tuple[str, ...] = ()  # the keys that the run uses for people
 
 
-class Reading(NamedTuple):
-    names: Sequence[Name]
-    people: Sequence[str]  # the keys that the run uses for people
-
-
-def phrases_in(runs: Iterable[str]) -> list[str]:
-    """What to ask the landmarks for."""
-    phrases: dict[str, None] = {}
-    for run in runs:
-        if run.isalpha():
-            phrases[run] = None
-            continue
-        spans = [word.span() for word in _WORD.finditer(run)]
-        for index, (start, _) in enumerate(spans):
-            for _, end in spans[index : index + _MOST_WORDS]:
-                phrases[run[start:end]] = None
-    return [phrase for phrase in phrases if len(phrase) > 3 and phrase.lower() not in _NEVER]
+@cache
+def _stretches(count: int) -> list[tuple[int, int]]:
+    """The first and last word of each phrase among so many words and gaps: from the left, the longest first."""
+    firsts = range(1, count, 2)
+    return [(first, last) for first in firsts for last in reversed(firsts[first // 2 :][:_MOST_WORDS])]
 
 
 class RunReader:
-    def __init__(self, gazetteer: Gazetteer, landmarks: Mapping[str, Sequence[Sense]]) -> None:
-        self._known, self._classes, self._landmarks = gazetteer.senses, gazetteer.word_classes, landmarks
-        self._frequency = gazetteer.frequency
-        self._senses = self._known_or_landmark if landmarks else self._known
+    """Reads the runs of one passage. Their phrases are looked up all at once, since few of them are names."""
 
-    def read(self, run: str) -> Reading | None:
-        """The longest names, from the left. None where there is nothing to tell."""
-        if run.isalpha():
-            lower = run.lower()
-            senses = self._senses(run) if lower not in _NEVER or run.isupper() else ()
-            name = self._name(run, 0, [lower], senses) if senses else None
-            return Reading((name,), ()) if name else None
-        found = list(_WORD.finditer(run))
-        parts = [word[0].lower() for word in found]
-        names: list[Name] = []
-        people: list[str] = []
-        first = 0
-        while first < len(found):
-            name, last = self._longest(run, found, parts, first)
-            if name:
-                before = parts[first - 1] if first and found[first - 1].end() + 1 == name.start else ""
-                after = parts[last + 1] if last + 1 < len(found) and found[last + 1].start() == name.end + 1 else ""
-                is_flanked = (before or after) and not name.is_code
-                names.append(self._among(name, parts[last], before, after, people) if is_flanked else name)
-            first = last + 1
-        return Reading(names, people) if names else None
-
-    def _longest(self, run: str, found: list[re.Match[str]], parts: list[str], first: int) -> tuple[Name | None, int]:
-        start = found[first].start()
-        is_function_word = parts[first] in _WORDS["never_first"] and not found[first][0].isupper()
-        for last in range(first if is_function_word else min(len(found), first + _MOST_WORDS) - 1, first - 1, -1):
-            text = run[start : found[last].end()]
-            if last > first and parts[last] == "state" and last + 1 < len(found):
-                continue  # Ohio State University, Kentucky State Police
-            if parts[last] in _NEVER and not text.isupper():
+    def __init__(self, gazetteer: Gazetteer, runs: Collection[str]) -> None:
+        self._gazetteer, self._classes = gazetteer, gazetteer.word_classes
+        self._words: list[str] = []
+        self._longer: list[tuple[str, list[str], list[int], list[str]]] = []
+        self.phrases: set[str] = set()
+        for run in runs:
+            if run.isalpha():
+                self._words.append(run)
                 continue
-            if text.endswith(("'s", "’s")):
-                text = text[:-2]
-            if (senses := self._senses(text)) and (name := self._name(text, start, parts[first : last + 1], senses)):
-                return name, last
-        return None, first
+            pieces = _WORDS_AND_GAPS(run)
+            ends = [*accumulate(map(len, pieces))]
+            phrases = [run[ends[first - 1] : ends[last]] for first, last in _stretches(len(pieces))]
+            if "'s" in run or "’s" in run:
+                phrases = [phrase.removesuffix("'s").removesuffix("’s") for phrase in phrases]
+            self._longer.append((run, pieces, ends, phrases))
+            self.phrases.update(phrases)
+        self.phrases.update(self._words)
 
-    def _known_or_landmark(self, text: str) -> Sequence[Sense]:
-        if text not in self._landmarks:
-            return self._known(text)
-        return sorted([*self._known(text), *self._landmarks[text]], key=lambda sense: -sense.prominence)
+    def read(self, landmarks: Mapping[str, Sequence[Sense]]) -> dict[str, Sequence[Name]]:
+        """The names of each run that has any: the longest, from the left."""
+        known: dict[str, Sequence[Sense]] = {**self._gazetteer.senses_of(self.phrases)}
+        for phrase, senses in landmarks.items():
+            if len(phrase) > 3 and phrase.lower() not in _NEVER:
+                known[phrase] = sorted([*known.get(phrase, ()), *senses], key=lambda sense: -sense.prominence)
+        readings: dict[str, Sequence[Name]] = {}
+        for word in known.keys() & self._words:
+            if (word.lower() not in _NEVER or word.isupper()) and (name := self._name(word, 0, (), known[word])):
+                readings[word] = (name,)
+        lacks = known.keys().isdisjoint
+        for run, pieces, ends, phrases in self._longer:
+            if not lacks(phrases):
+                readings[run] = self._names(pieces, ends, phrases, known)
+        return readings
 
-    def _name(self, text: str, start: int, parts: list[str], senses: Sequence[Sense]) -> Name | None:
+    def _names(
+        self, pieces: list[str], ends: list[int], phrases: list[str], known: Mapping[str, Sequence[Sense]]
+    ) -> list[Name]:
+        names, taken, final = [], 0, len(pieces) - 2
+        for (first, last), text in zip(_stretches(final + 2), phrases, strict=True):
+            if text not in known or first <= taken:
+                continue
+            closing = pieces[last].lower()
+            if closing in _NEVER and not text.isupper():
+                continue
+            outer: tuple[str, ...] = ()
+            if last > first:
+                outer = pieces[first].lower(), closing
+                if outer[0] in _NEVER_FIRST and not pieces[first].isupper():
+                    continue
+                if closing == "state" and last < final:
+                    continue  # Ohio State University, Kentucky State Police
+            if name := self._name(text, ends[first - 1], outer, known[text]):
+                before = pieces[first - 2].lower() if first > 1 and len(pieces[first - 1]) == 1 else ""
+                after = pieces[last + 2].lower() if last < final and ends[last + 1] == name.end + 1 else ""
+                if (before or after) and not name.is_code:
+                    self._weigh_among(name, closing, before, after)
+                names.append(name)
+                taken = last
+        return names
+
+    def _name(self, text: str, start: int, outer: tuple[str, ...], senses: Sequence[Sense]) -> Name | None:
+        """`outer` holds the first and the last of several words."""
         if len(text) <= _LONGEST_CODE and senses[0].form == "code":
             if code := self._code(text, start, [sense for sense in senses if sense.form == "code"]):
                 return code
             senses = [sense for sense in senses if sense.form != "code"]
         key = text.lower()
-        if not senses or len(text) < 3 or key in _NEVER or key in _WORDS["sides"]:
+        if not senses or len(text) < 3 or key in _NO_NAMES:
             return None
         best = senses[0]
-        if len(parts) > 1:
-            if best.form == "other" and (parts[0] in _WORDS["units"] or parts[-1] == "city"):
+        if outer:
+            if best.form == "other" and (outer[0] in _WORDS["units"] or outer[1] == "city"):
                 return None  # the name proper is within "State of Illinois"
-            return Name(start, start + len(text), key, senses, _WEIGHT["base"] + self._several_words(parts, best))
+            return Name(start, start + len(text), key, senses, _WEIGHT["base"] + self._several_words(outer, best))
         if best.kind == "country" and best.form != "other":
             return Name(start, start + len(text), key, senses, _WEIGHT["base"])
-        classes = self._classes(key)
-        bar = _WEIGHT["base"] + _WEIGHT["frequent"] * max(0.0, self._frequency(key) - _WEIGHT["frequent_from"])
+        classes, frequency = self._classes(key), self._gazetteer.frequency(key)
+        bar = _WEIGHT["base"] + _WEIGHT["short"] if len(text) < 4 else _WEIGHT["base"]
+        if frequency > _WEIGHT["frequent_from"]:
+            bar += _WEIGHT["frequent"] * (frequency - _WEIGHT["frequent_from"])
         for word_class in classes:
             bar += _WEIGHT[word_class]
-        bar += _WEIGHT["short"] * (len(text) < 4)
         if best.form == "other" and (classes or best.prominence < _WELL_KNOWN):
             bar += _WEIGHT["other_form"]
         if best.prominence >= _CITY and "common" not in classes and "given" not in classes:
             bar = min(bar, best.prominence + _WEIGHT["city_ceiling"])  # the city itself is why its name is frequent
         plain_word = f" {key} " if "common" in classes else ""
-        return Name(start, start + len(text), key, senses, bar, 0.0, True, False, plain_word)
+        return Name(start, start + len(text), key, senses, bar, plain_word)
 
-    def _several_words(self, parts: list[str], best: Sense) -> float:
+    def _several_words(self, parts: tuple[str, ...], best: Sense) -> float:
         if best.kind == "landmark":
             return _WEIGHT["landmark"]
         bar = _WEIGHT["other_form"] * (best.form == "other" and best.prominence < _WELL_KNOWN)
@@ -164,19 +175,17 @@ class RunReader:
         kind = "code" if has_stops else "word_code" if is_word else "short_code" if len(text) == 2 else "long_code"
         return Name(start, end, key, codes, _WEIGHT[kind], is_code=True)
 
-    def _among(self, name: Name, last_word: str, before: str, after: str, people: list[str]) -> Name:
-        """The name as the capitalised words on either side leave it."""
-        start, end, key, senses, bar, own_bar, is_exact, _, plain_word = name
-        best = senses[0]
+    def _weigh_among(self, name: Name, last_word: str, before: str, after: str) -> None:
+        """By the capitalised words on either side."""
+        best = name.senses[0]
         if before:
-            own_bar += self._before(before, key, best, people)
+            name.own_bar += self._before(before, name, best)
         if after in _WORDS["at_town"] and best.kind == "town":
-            end, is_exact = end + 1 + len(after), False
+            name.end, name.is_exact = name.end + 1 + len(after), False
         elif after:
-            own_bar += self._after(after.rstrip("."), last_word, best, people)
-        return Name(start, end, key, senses, bar, own_bar, is_exact, False, plain_word)
+            name.own_bar += self._after(after.rstrip("."), last_word, name, best)
 
-    def _before(self, word: str, key: str, best: Sense, people: list[str]) -> float:
+    def _before(self, word: str, name: Name, best: Sense) -> float:
         if word in _WORDS["sides"] or word.endswith(("'s", "’s")):
             return 0.0
         is_title = word in _WORDS["titles"] or (len(word) == 2 and word[1] == ".")
@@ -184,13 +193,13 @@ class RunReader:
             return 0.0
         classes = self._classes(word)
         if best.form != "demonym" and (is_title or "given" in classes):
-            people.append(key)
+            name.people += (name.key,)
             return _WEIGHT["after_title"]
         if word in _WORDS["other_before"]:
             return _WEIGHT["before_other"]
         return _WEIGHT["after_capital" if "common" in classes else "after_name"]
 
-    def _after(self, word: str, last_word: str, best: Sense, people: list[str]) -> float:
+    def _after(self, word: str, last_word: str, name: Name, best: Sense) -> float:
         if word in _WORDS["other_after"]:
             return _WEIGHT["before_other"]
         if word in _WORDS["place_after"] or word in _WORDS["titles"] or word in _NEVER:
@@ -199,6 +208,6 @@ class RunReader:
             return _WEIGHT["demonym_in_name"]
         classes = self._classes(word)
         if best.kind != "country" and "given" in self._classes(last_word) and (len(word) == 1 or classes != {"common"}):
-            people.append(word)
+            name.people += (word,)
             return _WEIGHT["before_family_name"]
         return _WEIGHT["before_capital" if "common" in classes else "before_name"]

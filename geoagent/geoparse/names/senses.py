@@ -23,7 +23,7 @@ def landmark_senses(sources: Sequence[Landmarks], names: Collection[str], box: B
     """Those inside the box, and for the names that have none there, those anywhere."""
     found: dict[str, list[Location]] = {}
     for within in (box, None) if box else (None,):
-        missing = [name for name in names if name not in found]
+        missing = [name for name in names if name not in found] if found else names
         for source in sources if missing else ():
             for name, locations in source.named(missing, within).items():
                 found.setdefault(name, []).extend(locations[:8])

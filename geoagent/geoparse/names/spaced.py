@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from itertools import accumulate, compress
 
 from geoagent.geoparse.names.candidates import CERTAIN, VETO, Candidate
-from geoagent.geoparse.names.phrases import Name, Reading
+from geoagent.geoparse.names.phrases import Name
 from geoagent.geoparse.names.senses import inside
 from geoagent.geoparse.names.vocabulary import weights, words
 from geoagent.ports.gazetteer import Sense
@@ -22,28 +22,27 @@ _WORD_REACH = 14
 _LOWER_CASE_REACH = 1500
 
 
-def spaced_candidates(
-    text: str, runs: Sequence[re.Match[str]], readings: Mapping[str, Reading | None]
-) -> list[Candidate]:
+def spaced_candidates(text: str, pieces: Sequence[str], readings: Mapping[str, Sequence[Name]]) -> list[Candidate]:
+    """`pieces` are the text's gaps and runs, by turns."""
     found: list[Candidate] = []
     people: set[str] = set()
-    for run in runs:
-        if (reading := readings[run[0]]) is None:
-            continue
-        people.update(reading.people)
-        for name in reading.names:
-            candidate = _in_context(text, run.start(), name, people)
-            if candidate and found and candidate.start - found[-1].end <= _LONGEST_GAP:
-                _relate(text, found[-1], candidate)
-            if candidate:
+    last_end = -_LONGEST_GAP - 1
+    starts, names_of_runs = [*accumulate(map(len, pieces))][::2], [*map(readings.__getitem__, pieces[1::2])]
+    for start, names in compress(zip(starts, names_of_runs, strict=False), names_of_runs):
+        for name in names:
+            if name.people:
+                people.update(name.people)
+            if candidate := (_code_in_context if name.is_code else _in_context)(text, start, name, people):
+                if candidate.start - last_end <= _LONGEST_GAP:
+                    _relate(text, found[-1], candidate)
                 found.append(candidate)
+                last_end = candidate.end
     for candidate in found if people else ():
         if candidate.key in people and candidate.bar > CERTAIN:  # one "Mr Nelson" speaks against every "Nelson"
             candidate.bar += _WEIGHT["person"]
     return found
 
 
-@cache
 def _cues() -> tuple[Mapping[str, float], Mapping[str, float]]:
     """The weights of the words before a name, and of what follows it."""
     lists = words("english")
@@ -57,19 +56,24 @@ def _cues() -> tuple[Mapping[str, float], Mapping[str, float]]:
     return before, after | dict.fromkeys(speech, _WEIGHT["speaks"])
 
 
-def _in_context(text: str, offset: int, name: Name, people: set[str]) -> Candidate | None:
-    start, end, key, senses, bar, own_bar, is_exact, is_code, plain_word = name
-    start, end = start + offset, end + offset
-    if is_code:
-        lacks_stop = key[-1] == "." and text[end - 1 : end] != "."
-        is_shouted_word = key == "US" and text[max(0, start - 4) : end + 4].isupper() and len(text) > 8
-        if key[-1] == "." and text.endswith(", ", 0, start):
-            bar = min(bar, _WEIGHT["code"])
-        return None if lacks_stop or is_shouted_word else Candidate(start, end, key, senses, bar)
-    before, after = _cues()
+_BEFORE, _AFTER = _cues()
+
+
+def _code_in_context(text: str, offset: int, name: Name, _: set[str]) -> Candidate | None:
+    start, end, key, bar = name.start + offset, name.end + offset, name.key, name.bar
+    lacks_stop = key[-1] == "." and text[end - 1 : end] != "."
+    is_shouted_word = key == "US" and text[max(0, start - 4) : end + 4].isupper() and len(text) > 8
+    if key[-1] == "." and text.endswith(", ", 0, start):
+        bar = min(bar, _WEIGHT["code"])
+    return None if lacks_stop or is_shouted_word else Candidate(start, end, key, name.senses, bar)
+
+
+def _in_context(text: str, offset: int, name: Name, people: set[str]) -> Candidate:
+    start, end, key, senses, bar = name.start + offset, name.end + offset, name.key, name.senses, name.bar
+    own_bar, plain_word = name.own_bar, name.plain_word
     previous = text[start - _WORD_REACH if start > _WORD_REACH else 0 : start].removesuffix(" ").rpartition(" ")[2]
-    if previous in before:
-        bar += before[previous]
+    if previous in _BEFORE:
+        bar += _BEFORE[previous]
         if previous[-1] == ".":
             people.add(key)
         elif plain_word and previous in _PLACING and senses[0].prominence >= _CITY and senses[0].form == "main":
@@ -77,12 +81,12 @@ def _in_context(text: str, offset: int, name: Name, people: set[str]) -> Candida
     elif plain_word and (not previous or previous[-1] in '.!?:"“\n'):
         bar += _WEIGHT["opens_sentence"]
     if following := _NEXT_WORD.match(text, end):
-        bar += after.get(following[0], 0.0)
+        bar += _AFTER.get(following[0], 0.0)
     if text[end - 1] <= "Z" and text[start:end].isupper():
         bar += _WEIGHT["dateline" if end - start > 3 and not own_bar and _DATELINE.match(text, end) else "shouted"]
     if plain_word and text.find(plain_word, max(0, start - _LOWER_CASE_REACH), end + _LOWER_CASE_REACH) > 0:
         bar += _WEIGHT["seen_in_lower_case"]
-    return Candidate(start, end, key, senses, bar, own_bar, is_exact)
+    return Candidate(start, end, key, senses, bar, own_bar, name.is_exact)
 
 
 def _relate(text: str, first: Candidate, second: Candidate) -> None:
