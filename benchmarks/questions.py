@@ -1,12 +1,14 @@
 """Warm offline questions to GeoJSON, against a LangGraph of as many empty nodes on the same checkpointer.
 
-python -m benchmarks.questions
+python -m benchmarks.questions [--resumable]
 
 No question comes twice and each has a thread of its own, so no step's result is used again.
+With `--resumable` it is checkpointed after each node, as on a server and as the empty graph always is.
 """
 
 import itertools
 import json
+import sys
 import tempfile
 import uuid
 from collections import defaultdict
@@ -21,6 +23,7 @@ from langgraph.graph import END, START, StateGraph
 from benchmarks.timing import cpu_seconds
 from geoagent import GeoAgent
 from geoagent.adapters.storage import open_storage
+from geoagent.domain.ids import random_id
 from geoagent.graphs.state import State
 
 TARGET = 3
@@ -49,7 +52,7 @@ def empty_graph(checkpointer: Any) -> Callable[[], object]:
     return lambda: compiled.invoke({"turn": ""}, {"configurable": {"thread_id": uuid.uuid4().hex}}, durability="sync")
 
 
-def main() -> None:
+def main(resumable: bool) -> None:
     with (
         tempfile.TemporaryDirectory() as home,
         GeoAgent(home=home, offline=True, model="") as agent,
@@ -57,7 +60,9 @@ def main() -> None:
     ):
 
         def ask(question: str) -> str:
-            return json.dumps(agent.ask(question, today="2026-06-10").places)
+            asked = {"question": question, "today": "2026-06-10"}
+            answer = agent._start(random_id("map"), asked).answer() if resumable else agent.ask(**asked)
+            return json.dumps(answer.places)
 
         peer = empty_graph(storage.checkpointer())
         for town, asking in itertools.product(WARMING, ASKING):
@@ -75,4 +80,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main("--resumable" in sys.argv)

@@ -256,7 +256,7 @@ class GeoAgent:
             turn = replace(turn, today=_day(today))
         if thread:
             turn = replace(turn, thread=self._workspace.thread_for(thread))
-        record = self._workspace.take_turn(turn, self._on_step, on_start=self._on_start)
+        record = self._workspace.take_turn(turn, self._on_step, on_start=self._on_start, resumable=bool(self._turn_id))
         answer = record.answer if self._gives_first_pages else whole_answer(self._workspace.artifacts, record)
         if answer.places["features"]:
             answer._draw_page = lambda: self.export(answer, "map.html")

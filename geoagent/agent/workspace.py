@@ -120,9 +120,11 @@ class Workspace:
         fresh: bool = False,
         attend: Attend | None = None,
         on_start: Callable[[StepStart], None] | None = None,
+        resumable: bool = True,
     ) -> Record:
         """Called again with the same turn after a crash, it goes on from the last checkpoint.
 
+        A turn whose id would die with the process is not `resumable`, and is checkpointed only as it ends.
         `on_step` and `on_start` may raise to stop the run. With `fresh`, no step of an earlier turn is reused.
         """
         finished: list[Record] = []
@@ -143,13 +145,14 @@ class Workspace:
                 return record
             start: Any = None if begun else {"turn": encode(turn)}
             try:
-                self.graph.invoke(start, self.config_of(turn.thread), context=run, durability="sync")
+                config = self.config_of(turn.thread)
+                state = self.graph.invoke(start, config, context=run, durability="sync" if resumable else "exit")
             except InputError:
                 self._drop_unanswered(turn)
                 raise
             finally:
                 run.meter.close()
-            self._settle(turn, self.state_of(turn.thread))
+            self._settle(turn, state)
         has_failed = any(notice.code == "service_failed" for step in run.performed.values() for notice in step.notices)
         if not fresh:
             self.engine.cache.put(steps_key, {} if has_failed else run.performed)
@@ -157,7 +160,7 @@ class Workspace:
 
     def answer_to(self, turn: Turn) -> Answer:
         """Take the turn, and give its whole answer."""
-        return whole_answer(self.artifacts, self.take_turn(turn))
+        return whole_answer(self.artifacts, self.take_turn(turn, resumable=False))
 
     def _settle(self, turn: Turn, state: State) -> None:
         """An answer also owns the inputs that it took over from earlier turns, which may be deleted before it."""

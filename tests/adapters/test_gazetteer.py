@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from geoagent.adapters.gazetteer import compiler, open_gazetteer
 from geoagent.domain.errors import SettingsError
 from geoagent.domain.geodesy import Box, Point, distance_km
-from tests.conftest import INDEXES
 
 
 def first(gazetteer, name):
@@ -118,7 +117,7 @@ def test_threads_share_one_gazetteer(gazetteer):
 @pytest.fixture
 def compilations(gazetteer, monkeypatch):
     """Stands in for the slow compilation, by copying the finished index."""
-    finished = max(INDEXES.glob("gazetteer-*.sqlite"), key=os.path.getmtime)
+    finished = gazetteer.index.path
     calls = []
 
     def copy(path, progress):

@@ -29,7 +29,8 @@ def over_stdio(workspace: Workspace) -> MCPServer:
 
         def take_it() -> Answer:
             with workspace.receiving(turn.id):
-                return workspace.take_turn(with_pasted_list(workspace, turn), tell, on_start=tell).answer
+                whole = with_pasted_list(workspace, turn)
+                return workspace.take_turn(whole, tell, on_start=tell, resumable=False).answer
 
         return await to_thread.run_sync(take_it)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import lru_cache
 
 from geoagent.domain.remarks import remark
 from geoagent.domain.when import Period, Season, When
@@ -66,6 +67,7 @@ def _years(period: Period) -> range:
     return range(max(first - 1, 1), min(last, first + 7, date.max.year - 1) + 1)
 
 
+@lru_cache(4096)  # many events share a season
 def _season_in(season: Season, year: int, period: Period) -> bool:
     return _overlaps(yearly_days(season.first, season.last, year), period, season.weekdays)
 
