@@ -146,13 +146,13 @@ class Workspace:
             start: Any = None if begun else {"turn": encode(turn)}
             try:
                 config = self.config_of(turn.thread)
-                state = self.graph.invoke(start, config, context=run, durability="sync" if resumable else "exit")
+                ended: Any = self.graph.invoke(start, config, context=run, durability="sync" if resumable else "exit")
             except InputError:
                 self._drop_unanswered(turn)
                 raise
             finally:
                 run.meter.close()
-            self._settle(turn, state)
+            self._settle(turn, ended)
         has_failed = any(notice.code == "service_failed" for step in run.performed.values() for notice in step.notices)
         if not fresh:
             self.engine.cache.put(steps_key, {} if has_failed else run.performed)
