@@ -12,8 +12,9 @@ from geoagent.domain.places import Mention
 from geoagent.domain.remarks import Remark, remark
 from geoagent.geoparse.addresses.clues import ALONE, LEADING, is_former, is_wide, prominence, reach_km
 from geoagent.geoparse.addresses.memo import memoised
-from geoagent.geoparse.addresses.postcodes import postcode_of, rules_out
+from geoagent.geoparse.addresses.postcodes import rules_out
 from geoagent.geoparse.addresses.readings import Reading, read_listing
+from geoagent.geoparse.addresses.western import postcode_of
 from geoagent.geoparse.containment import area_contains
 from geoagent.geoparse.geoparser import without_landmarks
 from geoagent.geoparse.neighbours import Option, Row, support_among

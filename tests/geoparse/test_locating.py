@@ -118,3 +118,23 @@ def test_landmarks_are_found_in_running_text(gazetteer):
 def test_any_name_gives_an_area_or_nothing(gazetteer, name):
     area = Geoparser(gazetteer).locate(name)
     assert area is None or (area.asked_as == name.strip() and area.anchor not in area.rivals)
+
+
+@pytest.mark.parametrize(
+    ("asked", "where", "rival"),
+    [
+        ("Springfield 62701", "Illinois", ""),
+        ("Paris 75460", "Texas", "France"),
+        ("75011 Paris", "France", "Texas"),
+        ("Naples 34102", "Florida", ""),
+        ("Naples 80121", "Italy", ""),
+        ("London N6A 3N7", "Ontario", ""),
+        ("府中市 726-0005", "Hiroshima", ""),
+        ("Liverpool 2019", "England", "New South Wales"),
+        ("Paris 7500", "France", "Texas"),
+    ],
+)
+def test_a_postcode_chooses_among_namesakes_and_those_that_it_allows_stay_rivals(locate, asked, where, rival):
+    area = locate(asked)
+    assert where in area.anchor.label
+    assert any(rival in each.label for each in area.rivals) if rival else not area.rivals

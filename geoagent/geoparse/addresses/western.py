@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from geoagent.domain.documents import Listing
 from geoagent.domain.locations import Location
 from geoagent.geoparse.addresses.clues import (
     ALONE,
@@ -17,7 +18,8 @@ from geoagent.geoparse.addresses.clues import (
     prominence,
 )
 from geoagent.geoparse.addresses.japanese import is_a_walk
-from geoagent.geoparse.addresses.words import words
+from geoagent.geoparse.addresses.postcodes import bare_postcode
+from geoagent.geoparse.addresses.words import plain, words
 from geoagent.geoparse.geoparser import without_landmarks
 from geoagent.ports.gazetteer import Gazetteer
 from geoagent.text.normalise import has_cjk, name_key
@@ -105,6 +107,16 @@ def is_all_places(text: str, gazetteer: Gazetteer) -> bool:
     """Whether it is nothing but a place and those around it, as "Worcester UK" is."""
     names = [clue.words for clue in _address(text, "address", gazetteer) if clue.sure]
     return bool(names) and name_key("".join(names)) == name_key(text)
+
+
+def postcode_of(listing: Listing) -> str:
+    """From its own column, or from the address, where it is no house number."""
+    if listing.postcode:
+        return plain(listing.postcode).upper().strip("〒 ")
+    address = plain(listing.address)
+    opens_with_a_street = is_a_street(address.partition(",")[0]) or address.count(",") > 1
+    codes = [code for code in words("postcode").finditer(address) if code.start() or not opens_with_a_street]
+    return bare_postcode(codes[-1][0]) if codes else ""
 
 
 def is_a_street(text: str) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from geoagent.domain.geodesy import distance_km
 from geoagent.domain.locations import Area, Location
+from geoagent.geoparse.addresses.postcodes import bare_postcode, bears_it_out, rules_out
 from geoagent.geoparse.containment import lies_in
 from geoagent.geoparse.names.senses import as_senses, inside, landmark_senses, nearness, rivals_of, with_landmarks
 from geoagent.geoparse.names.vocabulary import words
@@ -22,6 +23,9 @@ _POSTCODE = re.compile(
     r"〒? ?(?<![\w-])(?:(?:[A-Z]{1,2}-)?\d{4,6}(?:-\d{3,4})?(?: ?[A-Z]{2}(?= \w))?|\d{2,3}-\d{3,4}|\d{3} \d\d"
     r"|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)(?![0-9A-Za-z])"
 )
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_RIGHT_POSTCODE, _WRONG_POSTCODE = 2.0, -2.5
+_MOST_NAMESAKES = 100
 _ABBREVIATION = re.compile(r"\b(st|ste|sta|sto|pt|mt|ft)\b\.? ?(?=\w)", re.IGNORECASE)
 _IN_FULL = {"st": "Saint", "ste": "Sainte", "sta": "Santa", "sto": "Santo", "pt": "Point", "mt": "Mount", "ft": "Fort"}
 _DAY_TRIP_KM = 60.0  # people say "Versailles, Paris"
@@ -45,10 +49,13 @@ class Locator:
     def locate(self, asked: str) -> Area | None:
         if not (name := _tidied(asked)):
             return None
-        senses = self._unqualified(name) or self._qualified(name) or self._with_postcode(name) or self._corrected(name)
-        if not senses:
+        senses, code = self._unqualified(name) or self._qualified(name), ""
+        if not senses and (senses := self._with_postcode(name)):
+            code = bare_postcode(_POSTCODE.findall(name)[-1])
+        if not (senses := senses or self._corrected(name)):
             return None
         ranked = sorted(((self._score(sense), sense) for sense in senses), key=lambda pair: -pair[0])
+        ranked = self._by_postcode(code, ranked) if code else ranked
         best = ranked[0][1]
         members = self._members(best, senses)
         return Area(anchor=best.location, asked_as=asked.strip(), members=members, rivals=rivals_of(ranked))
@@ -119,6 +126,24 @@ class Locator:
             and (senses[0].kind != "country")
             else []
         )
+
+    def _by_postcode(self, code: str, ranked: list[tuple[float, Sense]]) -> list[tuple[float, Sense]]:
+        """Whoever gives a postcode may well mean a small namesake, so each that it does not rule out stays a rival."""
+
+        def weight(sense: Sense) -> float:
+            if _YEAR.fullmatch(code):
+                return 0.0
+            if bears_it_out(code, sense.location, self.gazetteer):
+                return _RIGHT_POSTCODE
+            return _WRONG_POSTCODE if rules_out(code, sense.location, self.gazetteer) else 0.0
+
+        weighed = [(score, weight(sense), sense) for score, sense in ranked[:_MOST_NAMESAKES]]
+        weighed.sort(key=lambda each: -each[0] - each[1])
+        top, least = weighed[0][0] + weighed[0][1], weighed[0][1]
+        return [
+            (top if added >= least and sense.form != "other" else score + added, sense)
+            for score, added, sense in weighed
+        ]
 
     def _by_code(self, name: str, senses: list[Sense]) -> list[Sense]:
         """Three letters are an airport's code, unless they are a word in lower case or a well-known name."""
