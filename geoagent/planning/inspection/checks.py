@@ -11,11 +11,11 @@ from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
 from geoagent.domain.remarks import Remark, remark
 from geoagent.domain.task import Task
-from geoagent.geoparse.containment import area_contains
 from geoagent.geoparse.duplicates import merge_places
 from geoagent.geoparse.geoparser import Geoparser
 from geoagent.geoparse.position_checks import check_positions
 from geoagent.planning.rules.periods import periods_asked, periods_searched
+from geoagent.skills.maps.borders import side_of
 from geoagent.skills.maps.filters import was_put_beyond
 from geoagent.skills.maps.periods import in_any_period
 
@@ -47,7 +47,7 @@ def outside_the_area(subject: Inspected) -> Iterator[Finding]:
     area, gazetteer = subject.map.places.area, subject.geoparser.gazetteer
     if area and subject.task.kind == "find":
         places = (place for place in subject.map.places.items if not was_put_beyond(place, area))
-        yield from finding("pins_outside", (p for p in places if not area_contains(area, p.location, gazetteer)))
+        yield from finding("pins_outside", (p for p in places if not side_of(p, area, gazetteer).is_inside))
 
 
 def outside_the_period(subject: Inspected) -> Iterator[Finding]:

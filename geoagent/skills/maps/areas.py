@@ -6,6 +6,7 @@ from geoagent.domain.errors import NeedsInputError, ServiceError, SkillError
 from geoagent.domain.geodesy import distance_km
 from geoagent.domain.locations import USER, Area, Direction, Location
 from geoagent.domain.remarks import remark
+from geoagent.geoparse.containment import nearest_at_home
 from geoagent.ports.source import Query
 from geoagent.skills.context import Context
 from geoagent.text.normalise import has_cjk
@@ -64,7 +65,7 @@ def position(ctx: Context, id: str = "") -> Area:
     name = f"{point.lat:.5f}".rstrip("0").rstrip(".") + ", " + f"{point.lon:.5f}".rstrip("0").rstrip(".")
     name = ctx.services.artifacts.position_name(position_id) or name
     location = Location(id=position_id, name=name, point=point, precision="exact", geocoder=USER)
-    for town in ctx.services.geoparser.gazetteer.nearest(point):
+    for town in nearest_at_home(point, ctx.services.geoparser.gazetteer)[:1]:
         km = distance_km(town.point, point)
         context = f"{km:,.0f} km from {town.label}" if km >= 1.5 else town.label
         location = replace(location, context=context, country=town.country, timezone=town.timezone)

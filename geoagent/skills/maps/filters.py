@@ -1,10 +1,11 @@
 """Skills that keep some and set the rest aside, each with its reason."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Literal
 
+from geoagent.domain.documents import SetAside
 from geoagent.domain.errors import SkillError
 from geoagent.domain.geodesy import distance_km, distance_to_path_km
 from geoagent.domain.locations import Area, Direction
@@ -15,6 +16,7 @@ from geoagent.geoparse.containment import area_contains, lies_in
 from geoagent.ports.gazetteer import Gazetteer
 from geoagent.skills.context import Context
 from geoagent.skills.maps.areas import checked_radius
+from geoagent.skills.maps.borders import side_of
 from geoagent.skills.maps.sources import topics_and_words
 from geoagent.text.dates import when_in
 from geoagent.text.normalise import fold, has_cjk
@@ -22,6 +24,8 @@ from geoagent.text.topics import is_annual_topic, is_event_topic
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+
+_MAY_BE_OUTSIDE, _MAY_BE_INSIDE = remark("may_be_over_the_border"), remark("may_be_within_the_border")
 
 
 def filter_by_date(
@@ -115,13 +119,24 @@ def filter_by_area(
     for place in places.items:
         if _too_coarse_to_tell(place, area, gazetteer):
             unplaced.append(place.set_aside(remark("too_coarse", place=place.location.name)))
-        elif area_contains(area, place.location, gazetteer):
-            kept.append(place)
+        elif (side := side_of(place, area, gazetteer)).is_inside:
+            kept.append(place if side.is_sure else _by_the_border(place))
         elif was_put_beyond(place, area):
             kept.append(replace(place, doubts=(*place.doubts, remark("put_outside_the_circle"))))
         else:
-            excluded.append(place.set_aside(_why_outside(place, area, gazetteer)))
+            reason = _why_outside(place, area, gazetteer) if side.is_sure else _MAY_BE_INSIDE
+            excluded.append(place.set_aside(reason))
+    _tell_of_the_border(ctx, excluded[len(places.excluded) :])
     return replace(places, items=tuple(kept), excluded=tuple(excluded), unplaced=tuple(unplaced), area=area)
+
+
+def _by_the_border(place: Place) -> Place:
+    return place if _MAY_BE_OUTSIDE in place.doubts else replace(place, doubts=(*place.doubts, _MAY_BE_OUTSIDE))
+
+
+def _tell_of_the_border(ctx: Context, excluded: Sequence[SetAside]) -> None:
+    if names := [each.name for each in excluded if each.reason == _MAY_BE_INSIDE]:
+        ctx.notify(remark("left_out_by_the_border", count=len(names), first=names[0][:80]))
 
 
 def _too_coarse_to_tell(place: Place, area: Area, gazetteer: Gazetteer) -> bool:
@@ -158,15 +173,20 @@ def filter_by_place(ctx: Context, places: Places, inside: Area | None = None, ou
         outside: Leave out the pins in this.
     """
     gazetteer = ctx.services.geoparser.gazetteer
-
-    def reason(place: Place) -> Remark | None:
-        if outside and area_contains(outside, place.location, gazetteer):
-            return remark("in_left_out_part", part=outside.anchor.name)
-        if inside and not area_contains(inside, place.location, gazetteer):
-            return remark("outside_named_place", place=inside.asked_as or inside.anchor.name)
-        return None
-
-    return excluding(places, reason)
+    kept, excluded = [], []
+    for place in places.items:
+        is_left_out, is_sure_of_that = side_of(place, outside, gazetteer) if outside else (False, True)
+        is_wanted, is_sure = side_of(place, inside, gazetteer) if inside else (True, True)
+        if outside and is_left_out and is_sure_of_that:
+            excluded.append(place.set_aside(remark("in_left_out_part", part=outside.anchor.name)))
+        elif inside and not is_wanted and is_sure:
+            excluded.append(place.set_aside(remark("outside_named_place", place=inside.asked_as or inside.anchor.name)))
+        elif is_left_out or not is_wanted:
+            excluded.append(place.set_aside(_MAY_BE_INSIDE))
+        else:
+            kept.append(place if is_sure and is_sure_of_that else _by_the_border(place))
+    _tell_of_the_border(ctx, excluded)
+    return replace(places, items=tuple(kept), excluded=(*places.excluded, *excluded))
 
 
 def filter_by_topic(ctx: Context, places: Places, without: str = "", only: str = "") -> Places:
