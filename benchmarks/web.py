@@ -109,6 +109,7 @@ def time_the_list(app: App, meter: Meter) -> None:
     app.press("newThread")
     rows = [(f"Place {at}", 36 + at % 100 / 100, 138.5 + at // 100 / 100) for at in range(PLACES)]
     app.map_file(table(*rows, header=("name", "lat", "lon")))
+    app("#arriving:empty").wait_for(state="attached")
     app("#map[aria-busy=false]").wait_for()
     app.page.evaluate(_HOLD_THE_PINS)
     key, frame = filtering_and_scrolling()

@@ -118,6 +118,7 @@ def test_ten_thousand_pins_make_few_elements_and_those_on_one_spot_can_be_reache
     stacked = [(name, 35.7, 139.8) for name in ("Opera", "Circus", "Bazaar")]
     app.map_file(table(*scattered, *stacked, header=POSITIONS))
     assert "10,003" in app("#tabs-places").text_content()
+    expect(app("#arriving")).to_be_empty()
     assert app(".pin, .cluster, .card").count() < 400
     app.type(app(".search input"), "place 9876")
     assert app.names() == ["Place 9876"]

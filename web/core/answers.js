@@ -18,9 +18,14 @@ function colourOf({ date_status: status, day }) {
   return day ? dayColour(day) : setup.colours.pin;
 }
 
-export function pinsOf(answer, [west, , east]) {
+/** Of a long answer, those too that have yet to come. */
+export const pinCount = (answer) => answer?.totals?.places ?? answer?.places.features.length ?? 0;
+
+export const arePinsToCome = ({ shown, pins }) => pins.length > 0 && pins.length < pinCount(shown);
+
+export function pinsOf(answer, [west, , east], from = 0) {
   const isJapanese = answer.reading?.language === "ja";
-  return answer.places.features.map(({ id, geometry, properties }) => {
+  return answer.places.features.slice(from).map(({ id, geometry, properties }) => {
     const { name, local_name: local } = properties;
     const names = isJapanese && JAPANESE.test(local ?? "") && !JAPANESE.test(name) && { name: local, local_name: name };
     const [lon, lat] = geometry.coordinates;

@@ -14,7 +14,8 @@ export const NO_THREAD = {
   note: null, // { tone, text }: what came of a change, where the reply is out of sight
   shown: null, // the answer on the map
   before: null, // the one that it changed
-  pins: [],
+  pins: [], // as far as they have come
+  arriving: null, // { part, loaded, total, reason? }: while pages of a long answer are missing
   overlays: null,
   keepsView: false,
   following: false,

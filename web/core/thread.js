@@ -1,16 +1,16 @@
 // The conversation: asking, changing, following a run, and opening a thread from the address.
 
 import { t } from "../words/index.js";
-import { hasResult, isMap, pinsOf } from "./answers.js";
+import { hasResult, isMap, pinCount, pinsOf } from "./answers.js";
 import { get, mistakesIn, persistently, reasonFor, request, startRun } from "./api.js";
 import { announce, keepingPlace } from "./dom.js";
 import { answerOf } from "./events.js";
+import { fetchPinsUpTo } from "./pages.js";
 import { setup } from "./setup.js";
 import { FRESH_VIEW, NO_THREAD, state, update } from "./store.js";
 import { gist } from "./wording.js";
 
 const MOVED_ON = 409;
-const PAGE = 5000;
 let visit = new AbortController(); // ends when the user leaves the thread
 
 const fetched = (path, signal) => persistently(() => get(path, { signal }), signal);
@@ -27,25 +27,17 @@ function viewKept(answer, pins) {
   return isSameKind ? { day, selected, lit: null, placing: null } : FRESH_VIEW;
 }
 
-const hasSamePins = (pins) => pins.length > 0 && pins.length === state.pins.length && pins.every(({ id }, at) => id === state.pins[at].id);
-
-/** A long answer comes with its first page, and gets the others when it is shown. */
-async function complete(answer, signal) {
-  for (const [part, total] of Object.entries(answer?.totals ?? {})) {
-    const items = answer[part].features ?? answer[part];
-    for (let start = items.length; start < total; start += PAGE) {
-      const page = await fetched(`maps/${answer.id}/pages/${part}?start=${start}&limit=${PAGE}`, signal);
-      items.splice(start, PAGE, ...page.items);
-    }
-  }
+function hasSamePins(answer, pins) {
+  const both = pins.slice(0, state.pins.length);
+  return both.length > 0 && pinCount(answer) === pinCount(state.shown) && both.every(({ id }, at) => id === state.pins[at].id);
 }
 
 async function showing(answer, signal, keepsView = false) {
   if (answer === state.shown) return {};
-  await complete(answer, signal);
+  if (keepsView) await fetchPinsUpTo(Math.max(state.selected?.number ?? 0, state.firstListed + 1), answer, signal);
   const overlays = answer && isMap(answer) ? await fetched(`maps/${answer.id}/overlays.geojson`, signal) : null;
   const pins = overlays ? pinsOf(answer, overlays.view) : [];
-  const keeps = Boolean(answer && keepsView) || hasSamePins(pins);
+  const keeps = Boolean(answer && keepsView) || hasSamePins(answer, pins);
   return { ...(keeps ? viewKept(answer, pins) : FRESH_VIEW), shown: answer, before: null, overlays, pins, keepsView: keeps };
 }
 

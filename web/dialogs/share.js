@@ -1,6 +1,6 @@
 // Taking an answer along: a link, the exports, and paper.
 
-import { isMap, pinsLeft } from "../core/answers.js";
+import { arePinsToCome, isMap, pinCount, pinsLeft } from "../core/answers.js";
 import { nearby, reasonFor, request } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
 import { add, goal, pinOf } from "../core/edits.js";
@@ -32,18 +32,27 @@ async function endLinks() {
   await catchUp();
 }
 
-function linkPart(left, onNarrowed) {
+/** The pins on screen, among `all`. While some have yet to come, it is `unsettled` which of them a filter leaves. */
+function scopeNow() {
+  const [left, all, isWhole] = [pinsLeft(state), pinCount(state.shown), !arePinsToCome(state)];
+  const unsettled = !isWhole && Boolean(state.search.trim() || state.period);
+  const isPart = unsettled || left.length < state.pins.length;
+  return { left, all, isWhole, isPart, unsettled, count: isPart ? left.length : all };
+}
+
+function linkPart(scope, onNarrowed) {
+  const { left, all, isPart, unsettled } = scope;
   const [node, { links }] = [h("section.stack"), state.shown];
-  const ended = () => fill(node, h("p.callout", { role: "status" }, t.linksEnded), h("div.actions", button("share", t.newLink, () => node.replaceWith(linkPart(left, onNarrowed)))));
+  const ended = () => fill(node, h("p.callout", { role: "status" }, t.linksEnded), h("div.actions", button("share", t.newLink, () => node.replaceWith(linkPart(scope, onNarrowed)))));
   const end = () => confirmFirst(t.stopSharing, t.endingLinks, t.endLinks, () => endLinks().then(() => void ended(), reasonFor));
   const preview = h("a.preview", { href: nearby(links["map.html"]), target: "_blank", rel: "noopener" }, h("img", { src: nearby(links["map.png"]), alt: "" }), h("span", t.seeAsReader, icon("external")));
   const keepOnly = async () => (await edit(add({ kind: "selection", pins: left.map(pinOf) }))) || onNarrowed();
-  const canNarrow = canEdit() && goal() === "search" && left.length > 0;
+  const canNarrow = canEdit() && goal() === "search" && left.length > 0 && !unsettled;
   fill(
     node,
     copyable(t.shareLink, links["map.html"]),
-    h("div.seen", preview, h("p.help", t.readerSees(state.pins.length), " ", t.isASnapshot)),
-    left.length < state.pins.length && h("p.callout.partial", t.linkIsWhole(state.pins.length), canNarrow && button("filter", t.keepOnly(left.length), keepOnly)),
+    h("div.seen", preview, h("p.help", t.readerSees(all), " ", t.isASnapshot)),
+    isPart && h("p.callout.partial", t.linkIsWhole(all), canNarrow && button("filter", t.keepOnly(left.length), keepOnly)),
     h("div.actions", button(null, t.stopSharing, end, "remove")),
   );
   return node;
@@ -51,11 +60,11 @@ function linkPart(left, onNarrowed) {
 
 const option = (symbol, name, use) => [h("span.tile", icon(symbol)), h("span", h("b", name), use && h("small", use))];
 
-function exportButton(name, left, complaint) {
+function exportButton(name, { left, count, isWhole, isPart, unsettled }, complaint) {
   const { id, itinerary } = state.shown;
-  const [isPart, isDrawing] = [left.length < state.pins.length, name.startsWith("map.")];
-  const file = name === "places.kml" && left.length > MOST_IN_ONE_KML ? "places.kml.zip" : name;
-  const isDated = itinerary ? itinerary.days.some(({ date }) => date) : left.some(({ start, date_status: status }) => start || status === "usual");
+  const isDrawing = name.startsWith("map.");
+  const file = name === "places.kml" && count > MOST_IN_ONE_KML ? "places.kml.zip" : name;
+  const isDated = itinerary ? itinerary.days.some(({ date }) => date) : !isWhole || left.some(({ start, date_status: status }) => start || status === "usual");
   const objection = name === "places.ics" && !isDated && (itinerary ? t.giveDatesFirst : t.nothingIsDated);
   async function onclick() {
     try {
@@ -70,22 +79,23 @@ function exportButton(name, left, complaint) {
     node.ariaBusy = null;
   }
   const [label, use] = t.exports[name];
-  const properties = { type: "button", disabled: Boolean(objection), "data-file": file, onclick };
+  const properties = { type: "button", disabled: Boolean(objection) || (unsettled && !isDrawing), "data-file": file, onclick };
   const node = h("button.export", properties, option("download", label, objection || (isPart && isDrawing ? t.wholeMap : use)));
   return node;
 }
 
 export function openShare() {
-  const [{ shown, pins }, left, complaint] = [state, pinsLeft(state), complaintLine()];
+  const [{ shown }, scope, complaint] = [state, scopeNow(), complaintLine()];
+  const held = scope.unsettled ? t.exportsWait : scope.isPart ? t.exportsPart(scope.count, scope.all) : t.exportsAll;
   const thenClosed = (act) => () => {
     dialog.close();
     act();
   };
   const names = Object.keys(t.exports).filter((name) => shown.links[name]);
   const dialog = openDialog("share", t.shareTitle, [
-    isMap(shown) ? linkPart(left, thenClosed(openShare)) : [copyable(t.threadLink, location.href), h("p.help", t.threadNote)],
-    names.length > 0 && [h("h3.overline", t.download), h("p.help", left.length < pins.length ? t.exportsPart(left.length, pins.length) : t.exportsAll)],
-    h("div.exports", names.map((name) => exportButton(name, left, complaint)), h("button.export", { type: "button", onclick: thenClosed(printAnswer) }, option("print", t.print, shown.itinerary && t.everyDayOnPaper))),
+    isMap(shown) ? linkPart(scope, thenClosed(openShare)) : [copyable(t.threadLink, location.href), h("p.help", t.threadNote)],
+    names.length > 0 && [h("h3.overline", t.download), h("p.help", held)],
+    h("div.exports", names.map((name) => exportButton(name, scope, complaint)), h("button.export", { type: "button", onclick: thenClosed(printAnswer) }, option("print", t.print, shown.itinerary && t.everyDayOnPaper))),
     complaint,
   ]);
 }

@@ -1,6 +1,6 @@
 // Puts the map together, and keeps its view and its labels in step with the answer.
 
-import { pinsLeft } from "../core/answers.js";
+import { arePinsToCome, pinCount, pinsLeft } from "../core/answers.js";
 import { byId, fill, h, iconButton } from "../core/dom.js";
 import { setup } from "../core/setup.js";
 import { state, update, watch } from "../core/store.js";
@@ -21,7 +21,7 @@ const FIRST_VIEW = [[30.5, 128], [44.5, 145]]; // Japan, where the starter guide
 const names = new Slate(map, "names", 180); // under the street tiles, which carry their own
 const captions = new Slate(map, "captions", 450);
 const [shapes, me] = [L.layerGroup().addTo(map), L.layerGroup().addTo(map)];
-let [overlays, pinCount] = [[], 0];
+let [overlays, pinsBefore] = [[], 0];
 let isUntouched = true; // while so, the view follows the answer when the map changes size
 
 function showEverything() {
@@ -98,11 +98,11 @@ export function mountMap() {
   watch(["overlays", "day", "dark", "printing"], drawOverlays);
   mountPins();
   map.on("moveend relabel", label);
-  watch(["overlays"], ({ keepsView, pins }) => {
+  watch(["overlays"], ({ keepsView, pins, shown }) => {
     const isInSight = ({ at }) => map.getBounds().contains(at);
-    const hasOutgrownIt = isUntouched && (!pinsLeft(state).every(isInSight) || Math.abs(pins.length - pinCount) > 1);
-    if (!keepsView || hasOutgrownIt || !pins.some(isInSight)) showEverything();
-    pinCount = pins.length;
+    const hasOutgrownIt = isUntouched && (!pinsLeft(state).every(isInSight) || Math.abs(pinCount(shown) - pinsBefore) > 1);
+    if (!keepsView || hasOutgrownIt || !(arePinsToCome(state) || pins.some(isInSight))) showEverything();
+    pinsBefore = pinCount(shown);
   });
   watch(["day"], showEverything);
   watch(["dark"], label);

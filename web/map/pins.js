@@ -1,6 +1,6 @@
 // The pins on the map, tied to their cards.
 
-import { pinsLeft } from "../core/answers.js";
+import { pinCount, pinsLeft } from "../core/answers.js";
 import { canMovePins } from "../core/edits.js";
 import { state, update, watch } from "../core/store.js";
 import { captionPins, clustersFor, noteClusters, PinIcon, spreadPins, throngsAt } from "../drawing/crowds.js";
@@ -54,10 +54,20 @@ function draw() {
   const markers = shown.map((pin) => (pin.marker = markerOf(pin)));
   const [west, south, east, north] = state.overlays?.view ?? [];
   const isThronged = !state.day && shown.length > 0 && throngsAt(map, shown, map.getBoundsZoom([[south, west], [north, east]]));
-  const clusters = (isThronged || !state.shown?.itinerary) && clustersFor(shown.length, isThronged);
+  const clusters = (isThronged || !state.shown?.itinerary) && clustersFor(shown.length < state.pins.length ? shown.length : pinCount(state.shown), isThronged);
   isClustered = Boolean(clusters);
   layer = clusters ? clusters.addLayers(markers).on("animationend spiderfied unspiderfied", () => map.fire("relabel")) : L.layerGroup(markers);
   layer.addTo(map);
+  map.fire("relabel");
+}
+
+/** A further page of the pins that are drawn. */
+function drawMore(pins) {
+  const more = pinsLeft({ ...state, pins });
+  if (typing || !more.length) return;
+  if (!isClustered) return draw();
+  shown = [...shown, ...more];
+  layer.addLayers(more.map((pin) => (pin.marker = markerOf(pin))));
   map.fire("relabel");
 }
 
@@ -70,8 +80,12 @@ export function arrangePins(slate, room) {
 }
 
 export function mountPins() {
-  let marked = [];
-  watch(["pins", "period", "day", "printing"], draw);
+  let [marked, known] = [[], []];
+  watch(["pins", "period", "day", "printing"], ({ pins }) => {
+    if (known.length > 0 && pins.length > known.length && pins[0] === known[0]) drawMore(pins.slice(known.length));
+    else draw();
+    known = pins;
+  });
   watch(["search"], ({ pins, selected }) => {
     clearTimeout(typing);
     if (pins.length > MOST_REDRAWN_AT_ONCE && !selected) typing = setTimeout(draw, TYPING_PAUSE_MS);

@@ -1,6 +1,6 @@
 // What is not on the map, why, and the way to put it there.
 
-import { button, h } from "../core/dom.js";
+import { button, fill, h } from "../core/dom.js";
 import { add, goal, named, onPin, pinOf } from "../core/edits.js";
 import { canEdit, state, update } from "../core/store.js";
 import { edit } from "../core/thread.js";
@@ -11,9 +11,16 @@ import { count, t } from "../words/index.js";
 import { paged } from "./pages.js";
 
 /** What the user removed is among the excluded too, and is listed once. */
-export function leftOffIn({ dropped, unplaced, excluded }) {
+function leftOffIn({ dropped, unplaced, excluded }) {
   const removed = new Set(dropped.map(({ id }) => id));
-  return { removed: dropped, unplaced, excluded: excluded.filter(({ id }) => !removed.has(id)) };
+  return { removed: dropped, unplaced: [...unplaced], excluded: excluded.filter(({ id }) => !removed.has(id)) };
+}
+
+/** With those of a long answer that have yet to come. */
+export function leftOffCounts(answer) {
+  const [{ removed, excluded }, { totals }] = [leftOffIn(answer), answer];
+  const isWhole = !totals || answer.excluded.length === totals.excluded;
+  return { removed: removed.length, unplaced: totals?.unplaced ?? answer.unplaced.length, excluded: isWhole ? excluded.length : totals.excluded - removed.length };
 }
 
 function toTheDay({ id, name }, { currentTarget }) {
@@ -29,15 +36,23 @@ const ACTIONS = {
   excluded: (item) => goal() === "trip" && action("plus", t.add, item, (event) => toTheDay(item, event)),
 };
 
-function group([kind, items]) {
+function group(kind, answer) {
   const row = (item) => {
     const name = (state.shown.reading?.language === "ja" && item.local_name) || item.name;
     const about = h("div", h("b.name", name), item.reason && h("p", inWebWords(item.reason)), item.source && h("cite", t.sourceName(item.source)));
     return h("li", about, canEdit() && ACTIONS[kind](item));
   };
-  const list = paged("set-aside", row);
-  list.show(items);
-  return items.length > 0 && h(`section.${kind}`, h("h3.overline", `${t[kind]} · ${count(items.length)}`), list.node);
+  const [list, heading] = [paged("set-aside", row), h("h3.overline")];
+  function grow() {
+    list.grow(leftOffIn(answer)[kind]);
+    fill(heading, `${t[kind]} · ${count(leftOffCounts(answer)[kind])}`);
+  }
+  grow();
+  return { node: h(`section.${kind}`, heading, list.node), grow };
 }
 
-export const leftOff = (answer) => ({ node: h("div.left-off", Object.entries(leftOffIn(answer)).map(group)) });
+export function leftOff(answer) {
+  const groups = Object.entries(leftOffCounts(answer)).flatMap(([kind, number]) => (number > 0 ? group(kind, answer) : []));
+  const grow = () => groups.forEach((each) => each.grow());
+  return { node: h("div.left-off", groups.map(({ node }) => node)), grow, refresh: grow };
+}

@@ -1,6 +1,6 @@
 // The numbered list, with its filters. They hide pins too, and send nothing.
 
-import { fallsIn, pinsLeft } from "../core/answers.js";
+import { arePinsToCome, fallsIn, pinsLeft } from "../core/answers.js";
 import { button, fill, h } from "../core/dom.js";
 import { goal } from "../core/edits.js";
 import { icon } from "../core/icons.js";
@@ -39,26 +39,35 @@ function searchBox() {
 }
 
 export function placeList() {
-  const { pins } = state;
   const list = paged("cards", (pin) => card(pin), (first) => (state.firstListed = first));
-  const [periods, nothing] = [periodsOf(pins), h("p.nothing", t.noMatch, " ", h("button.link", { type: "button", onclick: showAll }, t.showAll))];
-  const canPlan = canEdit() && ["search", "locate"].includes(goal()) && pins.length > 1;
-  const box = (pins.length >= SEARCH_FROM || state.search) && searchBox();
+  const nothing = h("p.nothing");
+  const canPlan = canEdit() && ["search", "locate"].includes(goal()) && state.pins.length > 1;
+  const plan = canPlan && button("route", t.planThese, () => openPlanning(pinsLeft(state)));
+  const box = (state.pins.length >= SEARCH_FROM || state.search) && searchBox();
   function showAll() {
     if (box) box.lastChild.value = "";
     narrow({ search: "", period: "" });
   }
   const strip = h("div.pills", { role: "group", "aria-label": t.filterByDate });
-  function refresh() {
-    const left = pinsLeft(state);
-    fill(strip, [["", pins.length], ...periods].map(periodButton));
-    list.show(left, state.printing ? 0 : state.selected ? left.indexOf(state.selected) : state.firstListed);
+  let [pins, periods] = [null, []];
+  function drawAround(left) {
+    if (pins !== state.pins) [pins, periods] = [state.pins, periodsOf(state.pins)];
+    fill(strip, periods.length > 0 && [["", pins.length], ...periods].map(periodButton));
+    strip.hidden = !periods.length;
+    fill(nothing, arePinsToCome(state) ? t.noMatchYet : t.noMatch, " ", h("button.link", { type: "button", onclick: showAll, "data-keep": "show all" }, t.showAll));
     nothing.hidden = left.length > 0;
+    if (plan) plan.disabled = arePinsToCome(state);
+    return left;
+  }
+  function refresh() {
+    const left = drawAround(pinsLeft(state));
+    list.show(left, state.printing ? 0 : state.selected ? left.indexOf(state.selected) : state.firstListed);
   }
   refresh();
   return {
-    node: h("div", (box || canPlan) && h("div.list-tools", box, canPlan && button("route", t.planThese, () => openPlanning(pinsLeft(state)))), periods.length > 0 && strip, list.node, nothing),
+    node: h("div", (box || plan) && h("div.list-tools", box, plan), strip, list.node, nothing),
     refresh,
+    grow: () => list.grow(drawAround(pinsLeft(state))),
     reveal: (pin) => cardOf(pin) || refresh(),
   };
 }

@@ -1,22 +1,22 @@
 // The answer on show, under three tabs.
 
-import { filesOf } from "../core/answers.js";
+import { filesOf, pinCount } from "../core/answers.js";
 import { byId, fill, h } from "../core/dom.js";
 import { state, update, watch } from "../core/store.js";
 import { timetable } from "../plan/timetable.js";
 import { count, t } from "../words/index.js";
 import { linkCardsToPins } from "./card.js";
-import { leftOff, leftOffIn } from "./left-off.js";
+import { leftOff, leftOffCounts } from "./left-off.js";
 import { lists } from "./lists.js";
 import { placeList } from "./places.js";
 import { reasoning } from "./reasoning.js";
 import { tabList } from "./tabs.js";
 
 function tabsOf({ shown, pins }) {
-  const missing = Object.values(leftOffIn(shown)).flat().length;
+  const missing = Object.values(leftOffCounts(shown)).reduce((sum, each) => sum + each);
   const counted = (name, number) => [name, " ", h("span.count", count(number))];
   return [
-    (pins.length || shown.itinerary) && { id: "places", label: counted(shown.itinerary ? t.timetable : t.places, pins.length) },
+    (pins.length || shown.itinerary) && { id: "places", label: counted(shown.itinerary ? t.timetable : t.places, pinCount(shown)) },
     missing && { id: "left-off", label: counted(t.leftOff, missing) },
     filesOf(shown).length && { id: "lists", label: t.yourList },
     (shown.steps.length || shown.program) && { id: "how", label: t.how },
@@ -56,6 +56,7 @@ export function mountResults() {
     pills?.scrollTo(state.keepsView && pillsAt !== undefined ? pillsAt : chosenAt - pills.offsetWidth / 2, 0);
   });
   watch(["search", "period", "day", "tab"], () => drawn?.refresh?.());
+  watch(["arriving"], () => drawn?.grow?.());
   watch(["selected"], ({ selected }) => selected && drawn?.reveal?.(selected));
   watch(["run"], ({ run }) => Object.assign(byId("results"), { inert: Boolean(run && !run.quiet), ariaBusy: String(Boolean(run)) }));
   linkCardsToPins();
