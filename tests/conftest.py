@@ -1,7 +1,10 @@
+import gc
 import os
 import sys
 import time
 from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import pytest
@@ -16,6 +19,41 @@ settings.load_profile("quick")
 
 # The indexes take a while to compile and hold nothing of the user's, so every test shares them.
 INDEXES = Path(os.environ.get("GEOAGENT_TEST_CACHE") or Path(__file__).parent.parent / ".index_cache")
+
+gc.set_threshold(50_000)  # a full collection walks every library that any test has imported
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_agents():
+    """Agents in this process share the open indexes and the list of installed plugins, and do not wait for the disk."""
+    from geoagent.adapters.storage import sqlite_database
+    from geoagent.agent import engine, plugins
+
+    def shared(open_index):
+        opened = {}
+
+        def open_once(folder, *arguments):
+            if folder != INDEXES:
+                return open_index(folder, *arguments)
+            return opened.get(folder) or opened.setdefault(folder, open_index(folder, *arguments))
+
+        return open_once
+
+    installed = cache(lambda group, path: entry_points(group=group))
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("open_gazetteer", "open_atlas", "open_guide"):
+            patch.setattr(engine, name, shared(getattr(engine, name)))
+        patch.setattr(plugins, "entry_points", lambda group: installed(group, tuple(sys.path)))
+        patch.setattr(sqlite_database, "_SETTINGS", f"{sqlite_database._SETTINGS}; PRAGMA synchronous=OFF")
+        yield
+
+
+@pytest.fixture
+def durable_writes(monkeypatch):
+    """SQLite as users have it."""
+    from geoagent.adapters.storage import sqlite_database
+
+    monkeypatch.setattr(sqlite_database, "_SETTINGS", sqlite_database._SETTINGS.rpartition(";")[0])
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +103,7 @@ def geoagent(monkeypatch, capsys, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def gazetteer():
-    from geoagent.adapters.gazetteer import open_gazetteer
+def gazetteer(_quick_agents):
+    from geoagent.agent import engine
 
-    return open_gazetteer(INDEXES)
+    return engine.open_gazetteer(INDEXES)

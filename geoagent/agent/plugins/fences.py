@@ -6,6 +6,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from typing import Any, get_origin
 
 from geoagent.domain.documents import Origin
@@ -34,12 +35,15 @@ def _fence(name: str) -> Iterator[None]:
         raise ServiceError(name, f"failed with {type(error).__name__}") from error
 
 
+_own_skill = cache(skill_of)
+
+
 def fenced_skill(function: Callable[..., Any], kit: str) -> Skill:
     if not getattr(function, "__name__", "").isidentifier() or inspect.iscoroutinefunction(function):
         raise TypeError(f"a skill is a function with a name, and is not async: {function!r} is none")
-    skill = skill_of(function, kit)
     if function.__module__.startswith("geoagent."):  # a bug of our own must surface
-        return skill
+        return _own_skill(function, kit)
+    skill = skill_of(function, kit)
     for parameter in skill.parameters.values():
         if any(
             each in _UNWRITABLE or get_origin(each) in (dict, tuple, set) for each in alternatives(parameter.annotation)

@@ -47,7 +47,7 @@ def test_positions_go_to_their_answers_and_bytes_to_their_files(tmp_path, databa
         assert not any(map(kept.has, blobs))
 
 
-def test_an_open_home_is_closed_to_others_and_commits_wait_for_the_disk(tmp_path):
+def test_an_open_home_is_closed_to_others_and_commits_wait_for_the_disk(tmp_path, durable_writes):
     version_1(tmp_path, None).close()
     paths = (tmp_path, tmp_path / "records.sqlite")
     for path in paths:
