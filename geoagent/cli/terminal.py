@@ -145,7 +145,9 @@ def _pin_row(pin: dict[str, Any]) -> tuple[str, ...]:
 
 
 def _leg(leg: "TimetableLeg | None") -> str:
-    return f"{'~' * leg.estimated}{leg.minutes:.0f} min {leg.mode}" if leg else ""
+    from geoagent.text.legs import with_water
+
+    return with_water(f"{'~' * leg.estimated}{leg.minutes:.0f} min {leg.mode}", leg, "en") if leg else ""
 
 
 def _show_timetable(answer: "Answer", pins: list[dict[str, Any]]) -> None:

@@ -21,6 +21,7 @@ class Leg:
     estimated: bool
     transit_link: str = ""  # a planner that has the timetables
     over_water: bool = False  # by a ferry, or a bridge that we do not know
+    may_cross_water: bool = False  # it counts on a bridge that may not be there
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

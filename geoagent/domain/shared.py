@@ -34,7 +34,7 @@ SHOWN: dict[type, str] = {
     Itinerary: "days is_past",
     Day: "date stops timezone country start end breaks directions fixtures town centre region is_free rolls_over",
     Stop: "number arrive leave leg reasons booked",
-    Leg: "mode km minutes estimated transit_link over_water",
+    Leg: "mode km minutes estimated transit_link over_water may_cross_water",
     Break: "meal start end label",
     Fixture: "kind title start end at path notes",
     Terminus: "name point time leg is_guess",

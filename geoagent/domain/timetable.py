@@ -20,6 +20,7 @@ class TimetableLeg(_Part):
     estimated: bool
     transit_link: str = ""
     over_water: bool = False
+    may_cross_water: bool = Field(default=False, description="It counts on a bridge that may not be there")
 
 
 class TimetableStop(_Part):

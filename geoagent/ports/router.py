@@ -15,6 +15,7 @@ class Way:
     km: float
     minutes: float
     points: tuple[Point, ...] = ()  # a matrix has none
+    may_be_cut_off: bool = False  # a shorter way may run beyond the streets that the router has
 
 
 class Gap(Enum):

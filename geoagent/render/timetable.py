@@ -9,6 +9,7 @@ from geoagent.domain.itinerary import Break, Day, Fixture, Leg, Stop, Terminus, 
 from geoagent.domain.maps import Map
 from geoagent.domain.when import When
 from geoagent.render.captions import SEPARATOR, date_label, distance_label, web_link
+from geoagent.text.legs import with_water
 from geoagent.text.messages import phrase, say
 
 
@@ -69,8 +70,7 @@ def _clock(moment: time) -> str:
 
 def _leg_label(leg: Leg, language: str) -> str:
     label = phrase(f"drawn_{leg.mode}", language, minutes=max(1, round(leg.minutes)), distance=distance_label(leg.km))
-    label = phrase("trip_over_water", language, leg=label) if leg.over_water else label
-    return phrase("drawn_estimated", language, leg=label) if leg.estimated else label
+    return with_water(phrase("drawn_estimated", language, leg=label) if leg.estimated else label, leg, language)
 
 
 def timetable_of(map: Map, language: str) -> out.Timetable | None:

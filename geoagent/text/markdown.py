@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from geoagent.domain.answer import Answer
 from geoagent.domain.timetable import TimetableLeg
+from geoagent.text.legs import with_water
 from geoagent.text.messages import phrase
 from geoagent.text.next_steps import advice
 from geoagent.text.options import without_options
@@ -116,7 +117,8 @@ def _way(leg: TimetableLeg | None, language: str) -> str:
     if leg is None:
         return ""
     label = phrase(f"drawn_{leg.mode}", language, minutes=max(1, round(leg.minutes)), distance=f"{leg.km:,.1f} km")
-    return phrase("chat_way", language, leg=phrase("drawn_estimated", language, leg=label) if leg.estimated else label)
+    label = phrase("drawn_estimated", language, leg=label) if leg.estimated else label
+    return phrase("chat_way", language, leg=with_water(label, leg, language))
 
 
 def _sentences(language: str, *parts: str | None) -> str:

@@ -18,7 +18,7 @@ from geoagent.trips.hours import DAY_END, Window, hours_of, minutes_of
 from geoagent.trips.kinds import is_event, is_too_vague, kind_of, name_for, tastes_of
 from geoagent.trips.phrases import at, going
 from geoagent.trips.slots import happens_on
-from geoagent.trips.travel import STREETS_CREDIT, Travel
+from geoagent.trips.travel import Travel, credits_for
 
 _SHOWN = 7
 _HALF_WORTH_KM = 0.6
@@ -81,7 +81,7 @@ def guide_around(
         language=language,
         marks=(Mark(point=here.point, label=phrase("trip_here", language)),),
         summary=tuple(summary),
-        credits=(STREETS_CREDIT,) if any(not leg.estimated for _, leg in reached) else (),
+        credits=credits_for([leg for _, leg in reached]),
     )
 
 

@@ -6,6 +6,7 @@ from geoagent.domain.itinerary import Break, Day, Fixture, Leg, Stop, span_of
 from geoagent.domain.places import Place
 from geoagent.domain.references import AnyOf, Named, Pin, PlaceRef, Position
 from geoagent.domain.remarks import Remark, remark
+from geoagent.text.legs import with_water
 from geoagent.text.messages import phrase
 from geoagent.text.topics import topic_label
 from geoagent.trips.hours import DAY_END, clock
@@ -41,7 +42,7 @@ def length(km: float, unit: str = "km") -> str:
 def going(leg: Leg, language: str, unit: str = "km") -> str:
     """ "about 20 min on foot (1.4 km)"."""
     words = phrase(f"trip_by_{leg.mode}", language, time=duration(leg.minutes, language), length=length(leg.km, unit))
-    return phrase("trip_about", language, words=words) if leg.estimated else words
+    return with_water(phrase("trip_about", language, words=words) if leg.estimated else words, leg, language)
 
 
 def day_summary(number: int, day: Day, pins: Sequence[Place], language: str, with_town: bool = False) -> Remark:

@@ -20,7 +20,7 @@ from geoagent.trips.phrases import counted_stops, day_summary, duration
 from geoagent.trips.planner import Plan
 from geoagent.trips.reasons import DOUBTS, reasons_for, shortfalls
 from geoagent.trips.request import Block, Passage, Spot, TripRequest
-from geoagent.trips.travel import STREETS_CREDIT, Travel
+from geoagent.trips.travel import Travel, credits_for
 
 _A_LONG_WAY = 120  # minutes
 _UNLIKELY_TO_BE_ADDED = ("trip_no_sight", "trip_too_far")
@@ -31,7 +31,7 @@ def draw_plan(
 ) -> Map:
     """`unmet` has the wishes that gave way, in the traveller's words, each with why."""
     request, language, numbers = plan.request, plan.request.language, count(1)
-    days = tuple(_day(day, request, numbers) for day in plan.days)
+    days = tuple(_day(day, request, numbers, travel) for day in plan.days)
     stops = [stop for day in days for stop in day.stops]
     chosen = [stop.candidate.place for day in plan.days for stop in day.stops]
     left = [place for place in places.items if place.id in plan.against]
@@ -59,7 +59,7 @@ def draw_plan(
             *shortfalls(plan),
             *_cautions(plan, days, legs),
         ),
-        credits=(STREETS_CREDIT,) if any(not leg.estimated for leg in legs) else (),
+        credits=credits_for(legs),
     )
 
 
@@ -74,12 +74,15 @@ def _points(day: TimedDay) -> list[Point]:
     return [*start, *(stop.candidate.place.point for stop in day.stops), *end]
 
 
-def _day(day: TimedDay, request: TripRequest, numbers: Iterator[int]) -> Day:
+def _day(day: TimedDay, request: TripRequest, numbers: Iterator[int], travel: Travel) -> Day:
     asked, points = day.request, _points(day)
     hops = iter(pairwise(points))
 
     def linked(leg: Leg | None) -> Leg | None:
-        return leg and replace(leg, transit_link=direction_links(next(hops), "transit")[0])
+        if leg is None:
+            return None
+        hop = next(hops)
+        return replace(travel.marked(leg, *hop), transit_link=direction_links(hop, "transit")[0])
 
     stops = tuple(
         Stop(
@@ -224,6 +227,8 @@ def _cautions(plan: Plan, days: Sequence[Day], legs: Sequence[Leg]) -> Iterator[
         for leg in drawn.legs
     ):
         yield remark("trip_crosses_water")
+    if unsure := [str(number) for number, day in enumerate(days, 1) if any(leg.may_cross_water for leg in day.legs)]:
+        yield remark("trip_may_cross_water", days=", ".join(unsure))
     codes = [said.code for day in days for stop in day.stops for said in stop.reasons]
     if codes and days[0].date is None:
         yield remark("trip_undated_closings" if "trip_closed_on" in codes else "trip_undated")

@@ -46,7 +46,13 @@ class Route:
         if len(legs) < len(self.legs):
             return None
         km, minutes = sum(leg.km for leg in legs), sum(leg.minutes for leg in legs)
-        return Leg(mode=self.mode, km=km, minutes=minutes, estimated=any(leg.estimated for leg in legs))
+        return Leg(
+            mode="transit" if any(leg.over_water for leg in legs) else self.mode,
+            km=km,
+            minutes=minutes,
+            estimated=any(leg.estimated for leg in legs),
+            may_cross_water=any(leg.may_cross_water for leg in legs),
+        )
 
     @property
     def straight_km(self) -> float:
@@ -61,7 +67,7 @@ class Route:
     def __str__(self) -> str:
         if (total := self.total) is None:
             return f"no way to {self.mode}"
-        return f"{total.km:.1f} km, {total.minutes:.0f} min ({self.mode}{', estimated' if total.estimated else ''})"
+        return f"{total.km:.1f} km, {total.minutes:.0f} min ({total.mode}{', estimated' if total.estimated else ''})"
 
 
 def route_through(places: Sequence[Place], mode: StreetMode, mode_was_asked: bool, travel: Travel) -> Route:

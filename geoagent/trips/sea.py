@@ -1,16 +1,17 @@
 """Whether the sea lies between two points, from the outlines of the land and a list of the great bridges."""
 
 import math
-import tomllib
 from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
-from importlib.resources import files
-from itertools import combinations, pairwise
+from functools import cached_property, lru_cache
+from itertools import combinations
 from typing import Any, Literal
 
 import shapely
 
 from geoagent.domain.geodesy import KM_PER_DEGREE, Point, distance_km, wrap_lon
+from geoagent.trips.crossings import spans
+from geoagent.trips.shores import LandWay, Shores, way_by_land
+from geoagent.trips.travel import SHORES_KM
 
 # The polygons within west, south, east and north, in degrees. Longitudes may run past 180.
 Land = Callable[[tuple[float, float, float, float]], Any]
@@ -20,13 +21,8 @@ Strait = Literal["narrow", "wide"]
 _SMALLEST_CHART = 0.5  # degrees
 _OFFSHORE_KM = 1.0  # the outlines may be this far out
 _NARROW_KM = 1.5
+_ROUND_A_BAY = 0.6  # more than straight across it
 _ROUND_BY_A_BRIDGE, _ONTO_A_BRIDGE_KM = 1.75, 3.0  # any longer a way is left to the ferry
-
-
-@cache
-def _bridges() -> list[tuple[Point, Point]]:
-    listed = tomllib.loads(files("geoagent.trips").joinpath("crossings.toml").read_text("utf-8"))
-    return [span for way in listed.values() for span in pairwise(Point(lat=lat, lon=lon) for lat, lon in way)]
 
 
 class _Chart:
@@ -81,9 +77,9 @@ class _Chart:
         """From one land mass to another: onto the first bridge, the km from there, and off the last."""
         import networkx
 
-        spans = [span for span in _bridges() if None not in map(self._mass_of, span)]
-        roads = [(a, b) for a, b in combinations({*sum(spans, ())}, 2) if self._mass_of(a) == self._mass_of(b)]
-        graph = networkx.Graph((*ends, {"weight": distance_km(*ends)}) for ends in (*spans, *roads))
+        known = [span for span in spans() if None not in map(self._mass_of, span)]
+        roads = [(a, b) for a, b in combinations({*sum(known, ())}, 2) if self._mass_of(a) == self._mass_of(b)]
+        graph = networkx.Graph((*ends, {"weight": distance_km(*ends)}) for ends in (*known, *roads))
         found: dict[tuple[int | None, int | None], list[tuple[Point, float, Point]]] = {}
         for on, reached in networkx.all_pairs_dijkstra_path_length(graph):
             for off, km in reached.items():
@@ -103,21 +99,27 @@ class _Chart:
 class Sea:
     """The answer for two points depends on those two alone."""
 
-    def __init__(self, land: Land) -> None:
-        self._land = land
+    def __init__(self, land: Land, shores: Shores) -> None:
+        self._land, self._shores = land, shores
+
+    def way_by_land(self, start: Point, end: Point, is_driven: bool) -> LandWay | None:
+        """None where it takes a boat. Only a car takes the great bridges."""
+        km = distance_km(start, end)
+        if km <= SHORES_KM:
+            return way_by_land(self._shores, start, end, is_driven)
+        if self.strait(start, end) is None:
+            return LandWay(_ROUND_A_BAY * self._chart(start, end).share_at_sea(start, end) * km)
+        detour = self.detour_by_bridge(start, end) if is_driven else None
+        return None if detour is None else LandWay(detour)
 
     def strait(self, start: Point, end: Point) -> Strait | None:
-        """None where both are on the same land."""
+        """By the outlines of the base map. None where they show both on the same land."""
         return self._chart(start, end).strait(start, end)
 
     def detour_by_bridge(self, start: Point, end: Point) -> float | None:
         """The km beyond the straight line, over bridges that are listed and not far out of the way."""
         km, straight = self._chart(start, end).km_by_bridge(start, end), distance_km(start, end)
         return km - straight if km <= _ROUND_BY_A_BRIDGE * straight + _ONTO_A_BRIDGE_KM else None
-
-    def km_at_sea(self, start: Point, end: Point) -> float:
-        """How much of the straight line crosses bays that a road must go round."""
-        return self._chart(start, end).share_at_sea(start, end) * distance_km(start, end)
 
     def _chart(self, start: Point, end: Point) -> _Chart:
         across = wrap_lon(end.lon - start.lon)

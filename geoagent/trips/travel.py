@@ -14,13 +14,14 @@ from geoagent.ports.router import Gap, Matrix, Router, StreetMode, Way
 if TYPE_CHECKING:
     from geoagent.trips.sea import Sea
 
-STREETS_CREDIT = "Routes: © OpenStreetMap contributors (openstreetmap.org/fixthemap)"
+_STREETS_CREDIT = "Routes: © OpenStreetMap contributors (openstreetmap.org/fixthemap)"
+_SHORES_CREDIT = "Shores: © OpenStreetMap contributors, GSHHG"
 TOP_SPEED_KMH: dict[Mode, float] = {"walk": 8, "bike": 35, "drive": 140, "transit": 320}
 EASY_WALK_KM = 1.5
+SHORES_KM = 20.0  # a longer way is judged by the outlines of the base map
 _TOO_SHORT_TO_JUDGE_KM = 0.5
 _TOWN_KM, _SUBURBS_KM = 12.0, 60.0
 _FERRY_KMH, _BOARDING_A_FERRY = 30, 30
-_ROUND_A_BAY = 0.6  # more than straight across it
 _DETOUR_IN_TOWN, _DETOUR_BETWEEN_TOWNS = 1.3, 1.18  # of roads over the straight line
 
 Legs = list[list[Leg | None]]  # None where there is no way
@@ -98,6 +99,8 @@ class Travel:
                 break
             found = self._asking(router, mode, lambda: [router.route(points, mode)])  # noqa: B023
             ways = _filled(ways, found[0] if found else ways)
+        if any(isinstance(way, Way) and way.may_be_cut_off for way in ways):
+            self._notify(remark("trip_near_the_edge"))
         return [
             (self._leg(way, start, end, mode), (start, *(way.points if isinstance(way, Way) else ()), end))
             for way, (start, end) in zip(ways, pairwise(points), strict=True)
@@ -111,6 +114,12 @@ class Travel:
             shapes += pairwise(stretch) if estimated else (shape for _, shape in self.route(stretch, mode))
         return shapes
 
+    def marked(self, leg: Leg, start: Point, end: Point) -> Leg:
+        """Whether a ride crosses a harbour does not change its time, so only those that are made are told."""
+        if self.sea is None or leg.mode != "transit":
+            return leg
+        return replace(leg, over_water=self.sea.way_by_land(start, end, is_driven=False) is None or leg.over_water)
+
     def _leg(self, way: Way | Gap, start: Point, end: Point, mode: Mode) -> Leg | None:
         if way is Gap.NO_WAY:
             return None
@@ -123,22 +132,13 @@ class Travel:
 
     def _estimate(self, start: Point, end: Point, mode: Mode) -> Leg:
         """Only public transport is taken to cross the sea, whatever mode was asked for; or a car, by a known bridge."""
-        km = distance_km(start, end)
-        if self.sea is None or km < _TOO_SHORT_TO_JUDGE_KM:
+        if self.sea is None:
             return estimate(start, end, mode)
-        if strait := self.sea.strait(start, end):
-            detour = self.sea.detour_by_bridge(start, end)
-            if detour is not None and mode in ("drive", "transit"):
-                return estimate(start, end, mode, detour)
-            ride = estimate(start, end, "transit", detour or 0.0)
-            minutes = (
-                ride.minutes
-                if strait == "narrow" or detour is not None
-                else _BOARDING_A_FERRY + ride.km / _FERRY_KMH * 60
-            )
-            return replace(ride, minutes=max(ride.minutes, minutes), over_water=True)
-        is_direct = mode == "transit" or km <= EASY_WALK_KM
-        return estimate(start, end, mode, 0.0 if is_direct else _ROUND_A_BAY * self.sea.km_at_sea(start, end))
+        if mode == "transit":
+            return _ride(self.sea, start, end)
+        if way := self.sea.way_by_land(start, end, mode == "drive"):
+            return replace(estimate(start, end, mode, way.extra_km), may_cross_water=way.may_cross_water)
+        return replace(_ride(self.sea, start, end), over_water=True)
 
     def _asking(self, router: Router, mode: StreetMode, ask: Callable[[], Matrix]) -> Matrix | None:
         try:
@@ -149,6 +149,23 @@ class Travel:
             self._routers.remove(router)
             return None
         return found
+
+
+def _ride(sea: "Sea", start: Point, end: Point) -> Leg:
+    strait = sea.strait(start, end) if distance_km(start, end) >= _TOO_SHORT_TO_JUDGE_KM else None
+    if strait is None:
+        return estimate(start, end, "transit")
+    if (detour := sea.detour_by_bridge(start, end)) is not None:
+        return estimate(start, end, "transit", detour)
+    ride = estimate(start, end, "transit")
+    by_ferry = _BOARDING_A_FERRY + ride.km / _FERRY_KMH * 60 if strait == "wide" else 0
+    return replace(ride, minutes=max(ride.minutes, by_ferry), over_water=True)
+
+
+def credits_for(legs: Sequence[Leg]) -> tuple[str, ...]:
+    is_routed = any(not leg.estimated for leg in legs)
+    is_by_water = any(leg.over_water or leg.may_cross_water for leg in legs)
+    return (_STREETS_CREDIT,) * is_routed + (_SHORES_CREDIT,) * is_by_water
 
 
 def rounded(leg: Leg) -> Leg:

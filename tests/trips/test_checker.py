@@ -12,6 +12,8 @@ from geoagent.domain.itinerary import Break, Day, Fixture, Itinerary, Leg, Stop
 from geoagent.domain.maps import Map
 from geoagent.domain.places import Places
 from geoagent.domain.references import Named, Pin
+from geoagent.render.shores import shore_within
+from geoagent.render.terrain import land_within
 from geoagent.skills.trips.wishes import appointment, passage, pause, trip_day
 from geoagent.text.messages import say
 from geoagent.trips.checker import check_plan
@@ -31,7 +33,7 @@ def plan_of(second=SECOND, hall=HALL, **day):
 
 
 def test_a_sound_plan_passes():
-    assert check_plan(plan_of()) == []
+    assert check_plan(plan_of(), land_within, shore_within) == []
 
 
 def fixture(kind, start, end, **fields):
@@ -62,13 +64,13 @@ def fixture(kind, start, end, **fields):
     ],
 )
 def test_each_kind_of_fault_is_found(drawn, code):
-    assert {each.remark.code for each in check_plan(drawn)} == {code}
+    assert {each.remark.code for each in check_plan(drawn, land_within, shore_within)} == {code}
 
 
 def test_a_change_of_town_needs_a_journey():
     days = (Day(date=None, stops=(replace(FIRST, number=n),), centre=GATE.point) for n in (1, 2))
     drawn = Map(places=Places((GATE, FAR)), itinerary=Itinerary(tuple(days)))
-    assert [each.remark.code for each in check_plan(drawn)] == ["check_no_journey"]
+    assert [each.remark.code for each in check_plan(drawn, land_within, shore_within)] == ["check_no_journey"]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +148,7 @@ def faults_of(seed, gazetteer):
     ctx = context(gazetteer)
     places, order = random_order(ctx, seed)
     drawn = planned(ctx, places, **order)
-    yield from (say(each.remark) for each in check_plan(drawn))
+    yield from (say(each.remark) for each in check_plan(drawn, land_within, shore_within))
     if len(drawn.places.items) + len(drawn.places.excluded) < len(places):
         yield "a place vanished"
     if not all(say(said, language) for said in drawn.summary for language in ("en", "ja")):

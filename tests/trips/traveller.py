@@ -11,6 +11,8 @@ from geoagent.domain.revision import History, apply
 from geoagent.planning.trips import account_of, definite, settled, write_program
 from geoagent.program.checker import check
 from geoagent.program.runner import run
+from geoagent.render.shores import shore_within
+from geoagent.render.terrain import land_within
 from geoagent.skills.context import Context
 from geoagent.skills.kits import all_skills
 from geoagent.text.messages import say
@@ -92,7 +94,7 @@ class Traveller:
 
     @property
     def faults(self):
-        return [say(each.remark) for each in check_plan(self.map)]
+        return [say(each.remark) for each in check_plan(self.map, land_within, shore_within)]
 
     @property
     def unmet(self):

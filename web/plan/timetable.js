@@ -26,7 +26,9 @@ const span = (start, end) => (start === end ? start : `${start}–${end}`);
 function legRow(leg) {
   if (!leg) return null;
   const minutes = Math.max(1, Math.round(leg.minutes));
-  return h("li.leg", link(leg.transit_link, t.leg(minutes, t.modes[leg.mode] ?? leg.mode, leg.km.toFixed(1), leg.estimated)));
+  const way = t.leg(minutes, t.modes[leg.mode] ?? leg.mode, leg.km.toFixed(1), leg.estimated);
+  const water = leg.over_water ? t.overWater : leg.may_cross_water ? t.mayCrossWater : "";
+  return h("li.leg", link(leg.transit_link, water ? `${way} · ${water}` : way));
 }
 
 /** It is dragged, or moved by the arrow keys. */

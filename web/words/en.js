@@ -285,6 +285,8 @@ export const words = {
   // The plan
   meals: { lunch: "Lunch", dinner: "Dinner", rest: "Rest" },
   modes: { transit: "by public transport", walk: "on foot", drive: "by car", bike: "by bicycle" },
+  overWater: "over water",
+  mayCrossWater: "water may be in the way",
   leg: (minutes, mode, km, estimated) => `${estimated ? "About " : ""}${minutes} min ${mode} · ${km} km`,
   freeDay: "A free day",
   nothingPlanned: "No stops on this day",

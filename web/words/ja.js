@@ -293,6 +293,8 @@ export const words = {
   // The plan
   meals: { lunch: "昼食", dinner: "夕食", rest: "休憩" },
   modes: { transit: "公共交通", walk: "徒歩", drive: "車", bike: "自転車" },
+  overWater: "海や湖を渡ります",
+  mayCrossWater: "水辺で遠回りの可能性あり",
   leg: (minutes, mode, km, estimated) => `${mode}で${estimated ? "約" : ""}${minutes}分 · ${km} km`,
   freeDay: "自由行動",
   nothingPlanned: "この日の立ち寄り先はありません",

@@ -7,6 +7,8 @@ import tempfile
 import threading
 import zlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +16,7 @@ from filelock import FileLock
 
 from geoagent.adapters.routing.valhalla import Valhalla
 from geoagent.domain.errors import ServiceError
-from geoagent.domain.geodesy import Point
+from geoagent.domain.geodesy import Box, Point, distance_km
 from geoagent.domain.ids import content_id
 from geoagent.domain.recent import Recent
 from geoagent.ports.router import Gap, Matrix, StreetMode, Way
@@ -23,6 +25,7 @@ from geoagent.ports.storage import Library, Shelved
 T = TypeVar("T")
 _NAME = "Valhalla"
 _MARGIN_KM = 0.3
+_USUAL_DETOUR = 1.4  # of streets over the straight line
 _SEAL = "checksum"
 
 
@@ -35,23 +38,25 @@ class ExtractRouter:
         self._opened: Recent[Valhalla] = Recent(4)
 
     def matrix(self, sources: Sequence[Point], targets: Sequence[Point], mode: StreetMode) -> Matrix:
-        if valhalla := self._covering((*sources, *targets)):
-            return valhalla.matrix(sources, targets, mode)
+        if extract := self._covering((*sources, *targets)):
+            return self._valhalla(extract).matrix(sources, targets, mode)
         return [[Gap.NO_STREETS] * len(targets) for _ in sources]
 
     def route(self, points: Sequence[Point], mode: StreetMode) -> list[Way | Gap]:
-        if valhalla := self._covering(points):
-            return valhalla.route(points, mode)
+        if (extract := self._covering(points)) and extract.box:
+            ways = zip(self._valhalla(extract).route(points, mode), pairwise(points), strict=True)
+            return [_doubted(way, *ends, extract.box) for way, ends in ways]
         return [Gap.NO_STREETS] * (len(points) - 1)
 
-    def _covering(self, points: Sequence[Point]) -> Valhalla | None:
+    def _covering(self, points: Sequence[Point]) -> Shelved | None:
         def covered(extract: Shelved) -> int:
             return sum(map(extract.box.grown(_MARGIN_KM).contains, points)) if extract.box else 0
 
         best = max((each for each in self._library.shelved() if each.is_extract), key=covered, default=None)
-        if best is None or covered(best) < 2:
-            return None
-        return self._opened.get(best.fingerprint, lambda: Valhalla(_NAME, _Actor(self._tiles(best))))
+        return best if best and covered(best) >= 2 else None
+
+    def _valhalla(self, extract: Shelved) -> Valhalla:
+        return self._opened.get(extract.fingerprint, lambda: Valhalla(_NAME, _Actor(self._tiles(extract))))
 
     def _tiles(self, extract: Shelved) -> Path:
         import valhalla
@@ -68,6 +73,17 @@ class ExtractRouter:
                         raise ServiceError(_NAME, f"has no copy of {extract.name}: add it to the library again")
                     _build(source, extract.name, tiles)
         return tiles
+
+
+def _doubted(way: Way | Gap, start: Point, end: Point, box: Box) -> Way | Gap:
+    """Where it goes far round, and a way that left the extract could be shorter."""
+    if isinstance(way, Gap):
+        return way
+    lat, lon = (start.lat + end.lat) / 2, (start.lon + end.lon) / 2
+    edges = [Point(lat=side, lon=lon) for side in (box.south, box.north)]
+    edges += [Point(lat=lat, lon=side) for side in (box.west, box.east)]
+    outside_km = min(distance_km(start, edge) + distance_km(edge, end) for edge in edges)
+    return replace(way, may_be_cut_off=way.km > _USUAL_DETOUR * outside_km + _MARGIN_KM)
 
 
 class _Actor:

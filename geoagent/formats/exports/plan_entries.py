@@ -11,6 +11,7 @@ from geoagent.domain.maps import Map, google_maps_link
 from geoagent.formats.exports.calendar_entries import Entry, at_place, told_apart
 from geoagent.formats.exports.pins import day_title
 from geoagent.formats.moments import timezone_at
+from geoagent.text.legs import with_water
 from geoagent.text.messages import phrase, say
 
 STOP = "stop"
@@ -116,7 +117,7 @@ def _way(leg: Leg | None, code: str, name: str, language: str) -> str:
     if leg is None or not name or round(leg.minutes) == 0:
         return ""
     way = phrase(f"export_by_{leg.mode}", language, minutes=round(leg.minutes), km=f"{leg.km:.1f}")
-    way = phrase("export_about", language, way=way) if leg.estimated else way
+    way = with_water(phrase("export_about", language, way=way) if leg.estimated else way, leg, language)
     return " ".join(filter(None, (phrase(code, language, name=name, way=way), leg.transit_link * (leg.mode != "walk"))))
 
 

@@ -116,9 +116,11 @@ def coarse(subject: Inspected) -> Iterator[Finding]:
 def unworkable(subject: Inspected) -> Iterator[Finding]:
     """A trip that cannot be made as it is timed."""
     if subject.map.itinerary:
+        from geoagent.render.shores import shore_within
+        from geoagent.render.terrain import land_within
         from geoagent.trips.checker import check_plan
 
-        for each in check_plan(subject.map):
+        for each in check_plan(subject.map, land_within, shore_within):
             yield Finding(remark=each.remark, pins=(each.pin,) if each.pin else ())
 
 

@@ -22,7 +22,7 @@ _MOST_ROUTED = 500
 def filter_by_travel_time(
     ctx: Context, places: Places, start: Area, minutes: float, mode: Literal["walk", "bike", "drive"] = "walk"
 ) -> Places:
-    """Leave out the pins that take too long to reach along the streets. Where no router knows them, pins stay.
+    """Leave out the pins that take too long to reach along the streets. With no router, only those over water go.
 
     Args:
         places: What to filter. Filter it by area first.
@@ -36,10 +36,11 @@ def filter_by_travel_time(
     timed = sorted(places.items, key=lambda place: -distance_km(origin, place.point))[:_MOST_ROUTED]
     row = travel_for(ctx).matrix([origin], [place.point for place in timed], mode)[0] if timed else []
     legs = {place.id: leg for place, leg in zip(timed, row, strict=True) if leg is None or not leg.estimated}
+    overseas = {place.id for place, leg in zip(timed, row, strict=True) if leg and leg.over_water and mode != "drive"}
 
     def reason(place: Place) -> Remark | None:
         if place.id not in legs:
-            return None
+            return remark("reach_over_water") if place.id in overseas else None
         leg = legs[place.id]
         if leg is None:
             return remark("trip_unreachable")

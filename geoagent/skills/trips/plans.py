@@ -154,7 +154,8 @@ def draw_trip(ctx: Context, trip: Trip, title: str = "") -> Map:
 
 
 def travel_for(ctx: Context) -> Travel:
+    from geoagent.render.shores import shore_within
     from geoagent.render.terrain import land_within  # loads the base map
     from geoagent.trips.sea import Sea
 
-    return Travel(ctx.services.routers, ctx.notify, Sea(land_within))
+    return Travel(ctx.services.routers, ctx.notify, Sea(land_within, shore_within))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
 
-from geoagent.domain.errors import SkillError
+from geoagent.domain.errors import NeedsInputError, SkillError
 from geoagent.domain.geodesy import distance_km, great_circle
 from geoagent.domain.itinerary import Leg, Mode
 from geoagent.domain.locations import Area
@@ -24,7 +24,9 @@ from geoagent.trips.kinds import name_for
 from geoagent.trips.links import direction_links
 from geoagent.trips.phrases import duration, going, in_unit, length
 from geoagent.trips.routes import Detour, Route, route_through, with_stops
-from geoagent.trips.travel import STREETS_CREDIT, Travel, estimate
+from geoagent.trips.travel import SHORES_KM, Travel, credits_for, estimate
+
+_Crossing = Literal["harbour", "narrow", "wide"]
 
 _MOST_PLACES = 25
 _WALKED_KM = 3.0  # in a straight line, where no mode is asked for
@@ -42,8 +44,11 @@ def find_route(ctx: Context, through: list[Area], mode: Mode | None = None) -> R
     """
     if not 2 <= len(through) <= _MOST_PLACES:
         raise SkillError(f"`find_route` needs from 2 to {_MOST_PLACES} places")
-    is_near = distance_km(through[0].anchor.point, through[-1].anchor.point) <= _WALKED_KM
-    by: StreetMode = mode if mode and mode != "transit" else "walk" if is_near else "drive"
+    km = distance_km(through[0].anchor.point, through[-1].anchor.point)
+    for end in (area.anchor for area in through):
+        if end.stands_at and end.precision in ("town", "region") and km < end.extent_km:
+            raise NeedsInputError(remark("route_end_too_vague", name=end.name, place=end.stands_at))
+    by: StreetMode = mode if mode and mode != "transit" else "walk" if km <= _WALKED_KM else "drive"
     return route_through([pin_of(area) for area in through], by, by == mode, travel_for(ctx))
 
 
@@ -85,7 +90,7 @@ def draw_route(
         language: "en" or "ja", for the map's own words.
     """
     strait = _widest_strait(route, travel_for(ctx))
-    total = None if strait == "wide" else route.total
+    total = route.total if strait in (None, "narrow") else None
     if total and strait:
         ways = (estimate(a.point, b.point, route.mode) for a, b in pairwise(route.through))
         legs = tuple(way if leg and leg.over_water else leg for leg, way in zip(route.legs, ways, strict=True))
@@ -100,7 +105,7 @@ def draw_route(
         lines = [Line(points=great_circle(route.through[0].point, route.through[-1].point), kind="straight")]
     summary = (
         *([remark("route_needs_a_bridge")] if strait == "narrow" else []),
-        *_the_way(ctx, route, total, unit, language),
+        *_the_way(ctx, route, total, strait, unit, language),
         *_the_stops(route, list(pins), language),
         *_the_links(route, total),
     )
@@ -114,29 +119,40 @@ def draw_route(
         lines=tuple(lines),
         value=in_unit(total.km if total else route.straight_km, unit),
         summary=summary,
-        credits=(STREETS_CREDIT,) if total and not total.estimated else (),
+        credits=credits_for([leg for leg in route.legs if leg]),
     )
 
 
-def _widest_strait(route: Route, travel: Travel) -> str | None:
-    """Of the legs that no router vouches for."""
-    hops = zip(route.legs, pairwise(route.through), strict=True)
-    straits = {travel.sea.strait(a.point, b.point) for leg, (a, b) in hops if leg and leg.over_water and travel.sea}
-    return "wide" if "wide" in straits else "narrow" if straits else None
+def _widest_strait(route: Route, travel: Travel) -> _Crossing | None:
+    """Of the legs that no router vouches for. Between nearby places the shores and their bridges are well known."""
+    hops = [
+        (a.point, b.point)
+        for leg, (a, b) in zip(route.legs, pairwise(route.through), strict=True)
+        if leg and leg.over_water
+    ]
+    if not hops or travel.sea is None:
+        return None
+    straits = {travel.sea.strait(*hop) for hop in hops if distance_km(*hop) > SHORES_KM}
+    return "wide" if "wide" in straits else "narrow" if straits else "harbour"
 
 
-def _the_way(ctx: Context, route: Route, total: Leg | None, unit: str, language: str) -> Iterator[Remark]:
+def _the_way(
+    ctx: Context, route: Route, total: Leg | None, strait: _Crossing | None, unit: str, language: str
+) -> Iterator[Remark]:
     first, last = route.through[0], route.through[-1]
     facts = {
         "start": name_for(first, language),
         "end": name_for(last, language),
         "straight": length(route.straight_km, unit),
     }
+    if strait == "harbour" and route.total:
+        yield remark("route_over_a_harbour", going=going(route.total, language, unit), **facts)
+        return
     if total is None:
         yield remark("route_over_water" if route.total else "route_none", **facts)
         return
     yield remark("route_takes", going=going(total, language, unit), **facts)
-    if route.mode == "walk" and route.mode_was_asked:
+    if route.mode == "walk" and route.mode_was_asked and not total.may_cross_water:
         yield remark(
             "route_easy_walk"
             if total.minutes <= _EASY_WALK
@@ -146,7 +162,7 @@ def _the_way(ctx: Context, route: Route, total: Leg | None, unit: str, language:
         )
     if route.mode == "drive" and not route.mode_was_asked and route.straight_km <= _WALKABLE_KM:
         walk = route_through(route.through, "walk", False, travel_for(ctx)).total
-        if walk:
+        if walk and walk.mode == "walk":
             yield remark("route_also", going=going(walk, language, unit))
     if total.estimated:
         yield remark("trip_estimated")
@@ -177,7 +193,7 @@ def _the_stops(route: Route, ids: list[str], language: str) -> Iterator[Remark]:
 def _the_links(route: Route, total: Leg | None) -> Iterator[Remark]:
     points = [place.point for place in route.through]
     is_a_stroll = route.mode == "walk" and total and total.minutes <= _EASY_WALK
-    if total and (route.mode_was_asked or route.stops):
+    if total and (route.mode_was_asked or route.stops or total.may_cross_water):
         yield remark("route_directions", links=" ".join(direction_links(points, route.mode)))
-    if not route.mode_was_asked or (route.mode == "walk" and not is_a_stroll):
+    if not (route.mode_was_asked and total) or (route.mode == "walk" and not is_a_stroll):
         yield remark("route_transit", link=direction_links([points[0], points[-1]], "transit")[0])

@@ -67,6 +67,11 @@ def test_a_route_outside_the_extract_is_a_labelled_estimate(agent):
     assert "estimated" in agent.ask("walk from Heron Art Museum to Espoo").text
 
 
+def test_a_long_way_round_near_the_edge_says_that_there_may_be_a_shorter_one(agent):
+    assert "near the edge" in str(agent.ask("walk from Heron Art Museum to Willow Church").notices)
+    assert "near the edge" not in str(agent.ask("walk from Heron Art Museum to Alder Cafe").notices)
+
+
 def test_damaged_streets_are_built_again():
     def legs():
         with GeoAgent(cache=INDEXES) as agent:
