@@ -92,6 +92,18 @@ def add_day(request: Request, edit: ed.AddDay, is_outing: bool = False) -> Reque
     return _rebuilt(request, order, first)
 
 
+def with_outing_from(request: Request, number: int, base: PlaceRef) -> Request:
+    """The day trip ends the stay in that town, unless that would shift the days under a ticket or a booking."""
+    days = layout(request)
+    last = max(n for n, day in enumerate(days, 1) if identity(day.town) == identity(base))
+    dated = (getattr(each, "on", None) for each in request.wishes if is_ticket(each))
+    if last >= number or any(isinstance(on, date) and number_of(request, on) > last for on in dated):
+        return request
+    order: list[Source] = [n for n in _numbers(request) if n != number]
+    order.insert(last, DaySpent(base, days[number - 1].outing))
+    return _rebuilt(request, order, first_day(request))
+
+
 def drop_day(request: Request, edit: ed.DropDay) -> Request:
     """Without its first day a trip starts a day later, so the others keep their dates."""
     days = layout(request)

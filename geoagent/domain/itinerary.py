@@ -114,6 +114,16 @@ class Day:
     def legs(self) -> tuple[Leg, ...]:
         return tuple(part.leg for part in (*self.stops, self.end) if part and part.leg)
 
+    @property
+    def walked_km(self) -> float:
+        return sum(leg.km for leg in self.legs if leg.mode == "walk")
+
+    @property
+    def hours(self) -> str:
+        """ "09:00–17:30", breaks aside. Empty where nothing is planned."""
+        spans = [span_of(part) for part in self.parts if part not in self.breaks]
+        return f"{spans[0][0]:%H:%M}–{max((end for _, end in spans), key=self.minutes):%H:%M}" if spans else ""
+
 
 def span_of(part: Stop | Break | Fixture | Terminus) -> tuple[dt.time, dt.time]:
     match part:

@@ -212,6 +212,9 @@ def _with_destination(request: Request, where: rq.Where) -> Request:
         return day_edits.resized(request, where.days, where.place) if where.days and not is_outing else request
     for _ in range(min(where.days or 1, MAX_DAYS)):
         request = day_edits.add_day(request, ed.AddDay(town=where.place), is_outing)
+    if is_outing and where.on is None:  # only the planner can tell which town is nearest
+        plan = (day if n < len(days) else replace(day, town=None) for n, day in enumerate(request.plan))
+        return replace(request, plan=tuple(plan))
     return request
 
 

@@ -342,7 +342,7 @@ class PlannedDay(Strict):
 
     stops: tuple[Pin, ...] = ()  # in order
     fill: bool = False  # whether other stops may join them
-    town: PlaceRef | None = None  # that it was planned for
+    town: PlaceRef | None = None  # that it was planned for; None on a new day trip, which any stay may take
     date: Day | None = None  # the rest is what the last plan gave, and asks for nothing
     starts: time | None = None
     ends: time | None = None

@@ -11,6 +11,7 @@ from geoagent.domain.references import LAST_DAY, DayRef, PlaceRef, identity
 from geoagent.domain.request import (
     Dates,
     Length,
+    Pace,
     Passage,
     Request,
     Selection,
@@ -23,7 +24,7 @@ from geoagent.domain.request import (
 )
 
 STOPS_IN_A_DAY, _MOST_DAYS_UNASKED = 5, 4
-Daily = TypeVar("Daily", StopCount, Transport, Walking)
+Daily = TypeVar("Daily", Pace, StopCount, Transport, Walking)
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,6 +82,7 @@ def _refitted(request: Request, differences: list[rq.Wish]) -> Request:
     if any(isinstance(wish, rq.Where) and wish.relation not in ("only", "outside") for wish in differences):
         request = without(request, *(each for each in request.having(rq.Reach) if each.source == "default"))
     is_outdated = any(span.text in request.title for wish in differences for span in wish.cited)
+    is_outdated |= any(isinstance(wish, rq.Where | rq.Length | rq.Dates) for wish in differences)
     if (request.goal == "trip" and not is_outdated) or all(map(is_a_correction, differences)):
         return request
     return replace(request, title=title_of(request) or request.title)

@@ -10,13 +10,14 @@ from geoagent.domain.errors import NeedsInputError
 from geoagent.domain.locations import Area, Location
 from geoagent.domain.maps import Map
 from geoagent.domain.message import Choice
+from geoagent.domain.reach import reach_km, reach_of
 from geoagent.domain.references import Named, Pin
 from geoagent.domain.request import Dates, Demand, Length, Omission, Waypoint, Where
 from geoagent.domain.task import Task
 from geoagent.domain.verdicts import Verdict
 from geoagent.domain.when import Period
 from geoagent.geoparse.geoparser import Geoparser
-from geoagent.planning.rules.areas import reach_km, reach_of, searched_areas
+from geoagent.planning.rules.areas import searched_areas
 from geoagent.planning.rules.periods import envelope, periods_asked, topics_of
 from geoagent.text.messages import say
 from geoagent.text.wishes import label_of

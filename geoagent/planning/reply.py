@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from geoagent.domain.maps import Map
+from geoagent.domain.reach import reach_of
 from geoagent.domain.remarks import Remark
 from geoagent.domain.request import Rank
 from geoagent.domain.task import Task
-from geoagent.planning.rules.areas import reach_of, searched_areas
+from geoagent.planning.rules.areas import searched_areas
 from geoagent.planning.rules.periods import periods_asked, topics_of
 from geoagent.text.areas import describe_area, label_in
 from geoagent.text.dates import describe_period, describe_when

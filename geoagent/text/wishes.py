@@ -1,10 +1,11 @@
 """A wish as a short label, in the user's language."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date, time
 
 from geoagent.domain import request as rq
 from geoagent.domain.references import LAST_DAY, AnyOf, DayRef, Named, Pin, PlaceRef, Position
+from geoagent.domain.trip_days import day_count, destinations
 from geoagent.domain.when import Period
 from geoagent.text.dates import describe_period
 from geoagent.text.messages import phrase
@@ -33,11 +34,21 @@ def label_of(wish: rq.Wish, language: str) -> str:
 
 
 def title_of(request: rq.Request) -> str:
-    """The wishes that make a heading, the subject first."""
+    """The wishes that make a heading, the subject first. A trip's is its length and its towns."""
+    if request.goal == "trip" and destinations(request):
+        days, language = day_count(request), request.language
+        where = listed(dict.fromkeys(place_label(each.place, language) for each in destinations(request)), language)
+        return phrase("trip_title" if days > 1 else "trip_title_of_a_day", language, days=days, where=where)[:120]
     kinds = (rq.Interest, rq.Waypoint, rq.Where, rq.Reach, rq.Dates, rq.Demand, rq.Rank, rq.Length)
     wishes = [wish for kind in kinds for wish in request.wishes if isinstance(wish, kind) and wish.source != "default"]
     title = phrase("comma", request.language).join(label_of(wish, request.language) for wish in wishes[:12])
     return (title[:1].upper() + title[1:])[:120]
+
+
+def listed(names: Iterable[str], language: str) -> str:
+    """ "Tokyo, Kyoto and Nara"."""
+    *others, last = names
+    return phrase("trip_and", language, others=phrase("comma", language).join(others), last=last) if others else last
 
 
 def place_label(place: PlaceRef | None, language: str) -> str:

@@ -10,12 +10,20 @@ from geoagent.domain.places import Place
 from geoagent.domain.remarks import Remark, remark
 from geoagent.text.topics import broader_topics, listing_topics, topic_label
 from geoagent.trips.areas import covers
-from geoagent.trips.kinds import is_event, is_indoors, is_too_vague, kind_of, speaks_of, tastes_of, visit_minutes
+from geoagent.trips.kinds import (
+    ICON,
+    WELL_KNOWN,
+    is_event,
+    is_indoors,
+    is_too_vague,
+    kind_of,
+    speaks_of,
+    tastes_of,
+    visit_minutes,
+)
 from geoagent.trips.request import DayRequest, Demand, TripRequest
 from geoagent.trips.slots import Slot, booked_slot, hours_on, slots_for
 
-_ICON = 0.93  # so famous that a visitor would miss it, whatever their interests
-_WELL_KNOWN = 0.5
 _IN_MUSEUMS = frozenset(("art", "art museum", "history"))
 _EXCURSION_KM = 80.0
 _LEAST_APPEAL = 0.15
@@ -129,7 +137,7 @@ def _judged(place: Place, request: TripRequest, supply: Counter[str]) -> Candida
 
 def _unknown_hours(place: Place) -> float:
     """A palace that no source gives hours for is as likely a ministry as a sight."""
-    return _UNKNOWN_HOURS ** (4 if kind_of(place).topic == "palace" and place.listing.fame < _ICON else 1)
+    return _UNKNOWN_HOURS ** (4 if kind_of(place).topic == "palace" and place.listing.fame < ICON else 1)
 
 
 def _slots_on(
@@ -237,8 +245,8 @@ def _fitting(sights: list[Candidate], request: TripRequest, against: dict[str, R
             for day in open_days
         }
         fame = each.place.listing.fame
-        if fame >= _WELL_KNOWN and tastes & _IN_MUSEUMS and _is_a_bare_museum(each.place):
-            fame = max(fame, _ICON)  # a source seldom says what a museum shows
+        if fame >= WELL_KNOWN and tastes & _IN_MUSEUMS and _is_a_bare_museum(each.place):
+            fame = max(fame, ICON)  # a source seldom says what a museum shows
         if slots := {number: each.slots[number] for number, needed in least.items() if fame >= needed}:
             fitting.append(replace(each, slots=slots, appeal=each.appeal * _off_interest(fame, tastes)))
         else:
@@ -260,11 +268,11 @@ def _least_fame(day: DayRequest, request: TripRequest, tastes: set[str], is_shor
         return 0.0
     if request.only_interests:
         return 2.0
-    return (0.0 if request.own_list else _WELL_KNOWN) if is_short else 2.0 if "family" in tastes else _ICON
+    return (0.0 if request.own_list else WELL_KNOWN) if is_short else 2.0 if "family" in tastes else ICON
 
 
 def _off_interest(fame: float, tastes: set[str]) -> float:
-    return 1.0 if not tastes else 0.45 if fame >= _ICON else 0.25
+    return 1.0 if not tastes else 0.45 if fame >= ICON else 0.25
 
 
 def _varied(sights: list[Candidate], request: TripRequest) -> list[Candidate]:

@@ -11,6 +11,9 @@ from geoagent.text.topics import find_topics
 _VISIT_MINUTES = range(5, 12 * 60 + 1)
 _VAGUE = ("town", "region", "country")
 
+ICON = 0.93  # so famous that a visitor would miss it, whatever their interests
+WELL_KNOWN = 0.5
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Kind:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from geoagent.domain.itinerary import Break, Day, Fixture, Leg, Stop, span_of
+from geoagent.domain.itinerary import Break, Day, Fixture, Leg, Stop
 from geoagent.domain.places import Place
 from geoagent.domain.references import AnyOf, Named, Pin, PlaceRef, Position
 from geoagent.domain.remarks import Remark, remark
@@ -63,10 +63,7 @@ def day_summary(number: int, day: Day, pins: Sequence[Place], language: str, wit
         )
 
     details = [day_in_words(day.date, language) if day.date else "", day.town if with_town else ""]
-    if spans := [span_of(part) for part in day.parts if part not in day.breaks]:
-        details.append(f"{spans[0][0]:%H:%M}–{max((end for _, end in spans), key=day.minutes):%H:%M}")
-    if (walked := sum(leg.km for leg in day.legs if leg.mode == "walk")) >= 0.1:
-        details.append(phrase("trip_km_on_foot", language, km=f"{walked:.1f}"))
+    details += [day.hours, phrase("trip_km_on_foot", language, km=f"{day.walked_km:.1f}") * (day.walked_km >= 0.1)]
     names = [phrase("trip_free_day", language)] * day.is_free
     names += [
         named(part)

@@ -13,6 +13,7 @@ from geoagent.domain.when import Period
 from geoagent.text.areas import called
 from geoagent.text.dates import describe_period
 from geoagent.text.messages import phrase, say
+from geoagent.text.wishes import listed
 from geoagent.trips.day_times import TimedDay
 from geoagent.trips.hours import DAY_END, clock
 from geoagent.trips.links import direction_links
@@ -180,9 +181,7 @@ def _towns(request: TripRequest) -> list[str]:
 
 
 def _where(request: TripRequest) -> str:
-    language = request.language
-    *others, last = _towns(request) or [phrase("trip_your_places", language)]
-    return phrase("trip_and", language, others=phrase("comma", language).join(others), last=last) if others else last
+    return listed(_towns(request) or [phrase("trip_your_places", request.language)], request.language)
 
 
 def _heading(plan: Plan) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from geoagent.domain.places import Place
 from geoagent.domain.remarks import Remark, remark
+from geoagent.trips.balance import evened
 from geoagent.trips.candidates import Candidate, shortlist
 from geoagent.trips.day_repair import Mender, standing
 from geoagent.trips.day_times import TimedDay
@@ -85,6 +86,10 @@ class _Draft:
         for day, order in zip(days, orders, strict=True):
             self.days[day.number] = Mender(day, self._request, network).mended(order)
             self._wanted[day.number] = len(order) or day.stops
+        solved = [self.days[number] for number in numbers]
+        for old, new in zip(solved, evened(solved, self._request, network), strict=True):
+            self.days[new.request.number] = new
+            self._wanted[new.request.number] += len(new.stops) - len(old.stops) if old.stops else 0
 
     def add_wishes(self) -> None:
         """Each wish that is still out joins the day that it harms least. One that it pushes out gets a turn too."""

@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, time
+from itertools import pairwise
+from statistics import mean
 from typing import Any
 
 from geoagent.domain import request as rq
-from geoagent.domain.itinerary import Day, Itinerary, Stop
+from geoagent.domain.geodesy import Point, distance_km
+from geoagent.domain.itinerary import Day, Itinerary, Stop, span_of
 from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
-from geoagent.domain.references import AnyOf, DayRef, Named, Pin
+from geoagent.domain.reach import reach_km
+from geoagent.domain.references import AnyOf, DayRef, Named, Pin, Position, identity
 from geoagent.domain.remarks import Remark, remark
 from geoagent.domain.request import Request
 from geoagent.domain.trip_days import Daily, destinations, for_day, number_of
@@ -20,11 +24,13 @@ from geoagent.text.normalise import name_key
 from geoagent.text.topics import is_event_topic, is_known_topic, topic_label
 from geoagent.text.wishes import day_label, label_of
 from geoagent.trips.hours import minutes_of
-from geoagent.trips.kinds import is_indoors, name_for, speaks_of, tastes_of
+from geoagent.trips.kinds import ICON, WELL_KNOWN, is_event, is_indoors, name_for, speaks_of, tastes_of
 from geoagent.trips.phrases import counted_stops, words_for
-from geoagent.trips.request import end_after
+from geoagent.trips.request import TEMPOS, end_after
 
-_SHORTEST_BREAK = 30  # minutes
+_SHORTEST_BREAK, _A_SHORT_STOP, _A_SHORT_HOP = 30, 55, 30  # minutes
+_A_FULL_DAY = 7  # hours
+_SAME_SPOT_KM = 0.05
 _MEALS = ("trip_for_lunch", "trip_for_dinner")
 
 
@@ -37,7 +43,7 @@ Finding = Remark | _Unchecked | None  # what fails the wish, or keeps it from be
 
 
 def verdicts_on(drawn: Map, request: Request) -> tuple[Verdict, ...]:
-    """Demands on each place, such as a price, are judged with those of a search."""
+    """A wish that has no check is `unchecked`. Demands on each place, such as a price, are judged as in a search."""
     if drawn.itinerary is None or drawn.itinerary.is_past:
         return ()
     judge = _Judge(drawn, drawn.itinerary, request)
@@ -58,9 +64,22 @@ def verdicts_on(drawn: Map, request: Request) -> tuple[Verdict, ...]:
         "walking": judge.walking,
         "transport": judge.transport,
         "selection": judge.selection,
+        "pace": judge.pace,
+        "favour": judge.favour,
+        "reach": judge.reach,
+        "rank": judge.rank,
+        "waypoint": judge.waypoint,
+        "relocation": judge.relocation,
+        "units": judge.units,
     }
-    own = (wish for wish in request.wishes if not isinstance(wish, rq.Demand) or wish.key in ("family", "indoor"))
-    return tuple(_verdict(wish, judge.outside(wish) or checks[wish.kind](wish)) for wish in own if wish.kind in checks)
+    own = (wish for wish in request.wishes if not _is_a_searchs(wish))
+    return tuple(_verdict(wish, judge.outside(wish) or checks.get(wish.kind, judge.unused)(wish)) for wish in own)
+
+
+def _is_a_searchs(wish: rq.Wish) -> bool:
+    if isinstance(wish, rq.Demand):
+        return wish.key not in ("family", "indoor", "open", "timing")
+    return isinstance(wish, rq.Suggestions) or (isinstance(wish, rq.Where) and wish.relation == "only")
 
 
 def _verdict(wish: rq.Wish, finding: Finding) -> Verdict:
@@ -83,10 +102,13 @@ class _Judge:
             return remark("trip_date_outside", day=day_label(on, self._language))
         return remark("trip_no_such_day", day=on)
 
+    def unused(self, wish: rq.Wish) -> Finding:
+        return _Unchecked(remark("wish_is_unused", wish=label_of(wish, self._language)))
+
     def where(self, wish: rq.Where) -> Finding:
         name = words_for(wish.place, self._language)
         if wish not in destinations(self._request):
-            return None if wish.relation == "only" else self.omission(rq.Omission(place=wish.place))
+            return self.omission(rq.Omission(place=wish.place))
         first = 1 if wish.on is None else number_of(self._request, wish.on)
         days = self._days[first - 1 :][: wish.days or (None if wish.on is None else 1)]
         is_lived = any(day.stops or day.is_free or any(each.at for each in day.fixtures) for day in days)
@@ -113,7 +135,12 @@ class _Judge:
         return remark("trip_events_undated" if is_undated else "trip_interest_unmet", topic=label)
 
     def demand(self, wish: rq.Demand) -> Finding:
-        chosen = [place for _, _, stop, place in self._stops(wish.on) if not stop.wishes]
+        chosen = self._chosen(wish.on)
+        if wish.key == "timing" or (wish.key == "open" and (wish.at or wish.until or wish.part)):
+            return self.unused(wish)
+        if wish.key == "open":  # the checker holds each visit to the hours that are known
+            unknown = sum(not (place.listing.hours or is_event(place)) for place in chosen)
+            return _Unchecked(remark("trip_some_hours_unknown", count=unknown)) if unknown else None
         if wish.key == "indoor":
             return next((remark("check_outdoors", name=each.name) for each in chosen if not is_indoors(each)), None)
         adult = (each for each in chosen if "nightlife" in each.topics and "attractions" not in each.topics)
@@ -210,7 +237,7 @@ class _Judge:
         least = {"at_most": 0, "about": wish.count - 1, "at_least": wish.count}[wish.bound]
         free = {number_of(self._request, each.on) for each in self._request.having(rq.FreeDay)}
         for number, day in self._held_by(wish):
-            count = sum(_codes(stop).isdisjoint(_MEALS) for stop in day.stops)
+            count = len(_sights(day))
             facts = {"day": number, "stops": counted_stops(count, self._language), "count": wish.count}
             if count > wish.count and wish.bound != "at_least":
                 return remark("check_too_many_stops", **facts)
@@ -220,9 +247,8 @@ class _Judge:
 
     def walking(self, wish: rq.Walking) -> Finding:
         for number, day in self._held_by(wish):
-            walked = sum(leg.km for leg in day.legs if leg.mode == "walk")
-            if walked > (wish.km or LITTLE_WALKING_KM) + 1e-6:
-                return remark("check_walks_too_far", day=number, km=f"{walked:.1f}")
+            if day.walked_km > (wish.km or LITTLE_WALKING_KM) + 1e-6:
+                return remark("check_walks_too_far", day=number, km=f"{day.walked_km:.1f}")
         return None
 
     def transport(self, wish: rq.Transport) -> Finding:
@@ -233,7 +259,95 @@ class _Judge:
         return None
 
     def selection(self, wish: rq.Selection) -> Finding:
-        return next((self._excuses[pin.name] for pin in wish.pins if pin.name in self._excuses), None)
+        others = (each for each in self._chosen(None) if not any(_is(each, pin) for pin in wish.pins))
+        lost = (self._excuses[pin.name] for pin in wish.pins if pin.name in self._excuses)
+        return next(lost, None) or next((remark("check_unwanted", name=each.name) for each in others), None)
+
+    def pace(self, wish: rq.Pace) -> Finding:
+        """Stops that were asked for are no fault of the pace, nor is a day that other wishes keep short."""
+        for number, day in self._held_by(wish):
+            long = sum(not stop.wishes and _stay(day, stop) > _A_SHORT_STOP for stop in _sights(day))
+            facts = {"day": number, "stops": counted_stops(len(_sights(day)), self._language)}
+            count = for_day(self._request, rq.StopCount, number)
+            if long > max(TEMPOS[wish.pace].stops, count.count if count else 0):
+                return remark("check_pace_too_fast", **facts)
+            is_full = len(_sights(day)) >= TEMPOS["normal"].stops or _hours_out(day) >= _A_FULL_DAY
+            if wish.pace == "packed" and not (is_full or count or self._is_cut_short(number, day)):
+                return remark("check_pace_too_slow", **facts)
+        return None
+
+    def _is_cut_short(self, number: int, day: Day) -> bool:
+        def limits(wish: rq.Wish) -> bool:
+            match wish:
+                case rq.DayEdge(at=time()) | rq.FreeDay() | rq.Walking():
+                    return wish.on is None or number_of(self._request, wish.on) == number
+                case rq.Omission(place=Pin()) | rq.Visit(source="default") | rq.Selection():  # arranged by hand
+                    return True
+            return isinstance(wish, rq.Length) and wish.minutes is not None
+
+        return bool(day.fixtures) or any(map(limits, self._request.wishes))
+
+    def favour(self, wish: rq.Favour) -> Finding:
+        if wish.favour == "compact":
+            for number, day in self._on(None):
+                hops = [b.leg.minutes for a, b in pairwise(day.stops) if b.leg and not (a.wishes or b.wishes)]
+                if hops and mean(hops) > _A_SHORT_HOP:
+                    return remark("check_not_compact", day=number, minutes=round(mean(hops)))
+            return None
+        fames = [place.listing.fame for place in self._chosen(None)]
+        if wish.favour == "famous":
+            return _Unchecked(remark("check_none_famous")) if fames and max(fames) < WELL_KNOWN else None
+        icons = sum(fame >= ICON for fame in fames)
+        return remark("check_not_offbeat", count=icons, stops=len(fames)) if 2 * icons > len(fames) else None
+
+    def reach(self, wish: rq.Reach) -> Finding:
+        limit = reach_km(self._request, wish)
+        for _, day, stop, place in self._stops(None):
+            if day.centre is None:
+                return self.unused(wish)
+            km = distance_km(day.centre, place.point)
+            if not stop.wishes and (km < limit if wish.at_least else km > limit):
+                return remark("check_out_of_reach", name=name_for(place, self._language), km=f"{km:.1f}", town=day.town)
+        return None
+
+    def rank(self, wish: rq.Rank) -> Finding:
+        """Its count is shared out among the days, and each may have one stop more or fewer."""
+        if wish.by != "fame":
+            return self.unused(wish)
+        count = sum(len(_sights(day)) for day in self._days)
+        dropped = sum(isinstance(each.place, Pin) for each in self._request.having(rq.Omission))
+        added = sum(bool(stop.wishes) for day in self._days for stop in _sights(day))
+        if wish.count and not -len(self._days) - dropped <= count - wish.count < len(self._days) + added:
+            return remark("check_count_differs", stops=counted_stops(count, self._language), count=wish.count)
+        return self.favour(rq.Favour(favour="famous"))
+
+    def waypoint(self, wish: rq.Waypoint) -> Finding:
+        """Home is where the trip is not, unless it is a destination too. Any other place must be on the way."""
+        name = name_key(words_for(wish.place, self._language))
+        is_a_town = any(name_key(day.town) == name for day in self._days)
+        if wish.role == "home":
+            is_asked_for = identity(wish.place) in (identity(each.place) for each in destinations(self._request))
+            return remark("check_at_home") if is_a_town and not is_asked_for else None
+        return None if is_a_town or any(_is(place, wish.place) for place in self._pins) else self.unused(wish)
+
+    def relocation(self, wish: rq.Relocation) -> Finding:
+        for place in (each for each in self._pins if _is(each, wish.pin)):
+            if isinstance(wish.to, Position):
+                is_moved = distance_km(place.point, Point(lat=wish.to.lat, lon=wish.to.lon)) < _SAME_SPOT_KM
+            elif wish.to:
+                is_moved = (place.point.lat, place.point.lon) != (wish.pin.lat, wish.pin.lon)
+            else:
+                is_moved = (place.location.id == wish.location) == bool(wish.rival)
+            if not is_moved:
+                return remark("wish_is_unmet", wish=label_of(wish, self._language))
+        return None
+
+    def units(self, wish: rq.Units) -> Finding:
+        return None if wish.unit == "km" else self.unused(wish)
+
+    def _chosen(self, on: DayRef | None) -> list[Place]:
+        """By the planner."""
+        return [place for _, _, stop, place in self._stops(on) if not stop.wishes]
 
     def _lost(self, words: str) -> Remark:
         return self._excuses.get(words) or remark("check_wish_lost", wish=words)
@@ -253,6 +367,19 @@ def _codes(stop: Stop) -> set[str]:
     return {said.code for said in stop.reasons}
 
 
+def _sights(day: Day) -> list[Stop]:
+    return [stop for stop in day.stops if _codes(stop).isdisjoint(_MEALS)]
+
+
+def _stay(day: Day, stop: Stop) -> int:
+    return day.minutes(stop.leave) - day.minutes(stop.arrive)
+
+
+def _hours_out(day: Day) -> float:
+    spans = [span_of(part) for part in day.parts]
+    return (max(day.minutes(end) for _, end in spans) - day.minutes(spans[0][0])) / 60 if spans else 0
+
+
 def _suits(place: Place, topic: str) -> bool:
     return topic in tastes_of(place) if is_known_topic(topic) else speaks_of(place, topic)
 
@@ -268,8 +395,7 @@ def _is(place: Place, meant: object) -> bool:
 
 def _is_as_wished(wish: rq.Visit, day: Day, stop: Stop) -> bool:
     earliest, latest = PARTS_OF_A_DAY[wish.part] if wish.part and not wish.at else (stop.arrive, stop.arrive)
-    stays = day.minutes(stop.leave) - day.minutes(stop.arrive)
-    is_long_enough = wish.minutes is None or abs(stays - wish.minutes) < 1
+    is_long_enough = wish.minutes is None or abs(_stay(day, stop) - wish.minutes) < 1
     return wish.at in (None, stop.arrive) and earliest <= stop.arrive <= latest and is_long_enough
 
 

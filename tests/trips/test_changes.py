@@ -254,3 +254,17 @@ def test_a_change_that_makes_two_journeys_clash_is_put_to_the_user(traveller, le
     ends = (rq.Passage(role=role, at=at, by="flight") for role, at in (("arrival", time(13)), ("departure", leaves)))
     traveller.ask(rq.Where(place=named("Kyoto"), days=2), *ends)
     assert "On day 1, “Arrival” would take until 15:00" in refusal(traveller, ed.DropDay())
+
+
+def test_a_day_trip_that_is_added_sets_out_from_the_nearest_stay_unless_a_ticket_would_shift(traveller):
+    towns = rq.Where(place=named("Kyoto"), days=1), rq.Where(place=named("Tokyo"), days=1), rq.Dates(start=MONDAY)
+    nara = rq.Where(place=named("Nara"), relation="day_trip")
+    before = traveller.ask(*towns).timetable()
+    traveller.change(nara)
+    assert [(day.town, day.start and day.start.name) for day in traveller.days][:2] == [
+        ("Kyoto", None),
+        ("Nara", "Kyoto"),
+    ]
+    assert traveller.timetable()[::2] == before
+    traveller.change(ed.Undo(), rq.Passage(role="transfer", on=date(2027, 4, 6), at=time(9))).change(nara)
+    assert [day.town for day in traveller.days] == ["Kyoto", "Tokyo", "Nara"]

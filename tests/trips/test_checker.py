@@ -11,7 +11,7 @@ from geoagent.domain import request as rq
 from geoagent.domain.itinerary import Break, Day, Fixture, Itinerary, Leg, Stop
 from geoagent.domain.maps import Map
 from geoagent.domain.places import Places
-from geoagent.domain.references import Named, Pin
+from geoagent.domain.references import Named, Pin, Position
 from geoagent.render.shores import shore_within
 from geoagent.render.terrain import land_within
 from geoagent.skills.trips.wishes import appointment, passage, pause, trip_day
@@ -26,6 +26,7 @@ FIRST = Stop(number=1, arrive=time(9), leave=time(10))
 SECOND = Stop(number=2, arrive=time(10, 20), leave=time(11), leg=WALK)
 GATE, HALL = sight("Gate"), sight("Hall", 1, kind="museum", hours="Mo-Su 10:00-17:00")
 FAR = sight("Far", 400)
+IN_KYOTO = {"town": "Kyoto", "centre": GATE.point}
 
 
 def plan_of(second=SECOND, hall=HALL, **day):
@@ -94,13 +95,53 @@ def test_a_change_of_town_needs_a_journey():
         (rq.Pause(purpose="lunch", skipped=True), rq.Pause(purpose="rest", at=time(13))),
         (rq.Demand(key="family"), rq.Demand(key="indoor", on=1)),
         (rq.Transport(mode="walk"), rq.Passage(role="arrival", at=time(7))),
+        (rq.Pace(pace="relaxed"), rq.Pace(pace="packed")),
+        (rq.Rank(count=2), rq.Rank(count=9)),
+        (rq.Reach(km=1.5), rq.Reach(minutes=5)),
+        (rq.Reach(minutes=20), rq.Reach(km=0.5, at_least=True)),
+        (rq.Waypoint(place=Named(name="Boston"), role="home"), rq.Waypoint(place=Named(name="Kyoto"), role="home")),
+        (rq.Selection(pins=(Pin(id=GATE.id), Pin(id=HALL.id))), rq.Selection(pins=(Pin(id=GATE.id),))),
+        (
+            rq.Relocation(pin=Pin(id=GATE.id), to=Position(lat=GATE.point.lat, lon=GATE.point.lon)),
+            rq.Relocation(pin=Pin(id=GATE.id), location=GATE.location.id),
+        ),
     ],
 )
 def test_each_wish_is_judged_from_the_plan(met, failed):
-    drawn = plan_of(replace(SECOND, wishes=("Hall",))) if met.kind == "visit" else plan_of()
+    drawn = plan_of(replace(SECOND, wishes=("Hall",))) if met.kind == "visit" else plan_of(**IN_KYOTO)
     verdicts = [verdicts_on(drawn, rq.Request(goal="trip", wishes=(replace(w, id="w1"),))) for w in (met, failed)]
     assert [(each.wish, each.state) for (each,) in verdicts] == [("w1", "met"), ("w1", "failed")]
     assert say(verdicts[1][0].why, "ja")
+
+
+def state_of(wish, drawn):
+    (verdict,) = verdicts_on(drawn, rq.Request(goal="trip", wishes=(replace(wish, id="w1"),)))
+    assert verdict.state == "met" or say(verdict.why, "ja")
+    return verdict.state
+
+
+def test_a_pace_and_a_favour_are_judged_from_the_stops():
+    icons = tuple(sight(f"Icon {n}", n, fame=0.95) for n in range(5))
+    ride = Leg(mode="transit", km=9, minutes=45, estimated=True)
+    stops = tuple(Stop(number=n + 1, arrive=time(8 + 2 * n), leave=time(9 + 2 * n), leg=ride) for n in range(5))
+    rushed = Map(places=Places(icons), itinerary=Itinerary((Day(date=None, stops=stops),)))
+    wishes = (rq.Pace(pace="relaxed"), rq.Pace(pace="packed"), rq.Favour(favour="compact"), rq.Favour(favour="offbeat"))
+    assert [state_of(wish, rushed) for wish in wishes] == ["failed", "met", "failed", "failed"]
+    assert [state_of(wish, plan_of()) for wish in wishes] == ["met", "failed", "met", "met"]
+
+
+@pytest.mark.parametrize(
+    "wish",
+    [
+        rq.Underway(),
+        rq.Units(unit="mi"),
+        rq.Rank(by="size"),
+        rq.Demand(key="timing", part="evening"),
+        rq.Waypoint(place=Named(name="Tower"), role="via"),
+    ],
+)
+def test_a_wish_that_nothing_checks_is_not_called_met(wish):
+    assert state_of(wish, plan_of()) == "unchecked"
 
 
 def random_order(ctx, seed):

@@ -201,6 +201,11 @@ def test_an_island_is_reached_by_ferry_whatever_the_mode(ctx):
     assert "cross the sea" in told(drawn)
 
 
+def test_a_town_with_little_to_see_has_no_day_that_is_nearly_empty(ctx):
+    places = [sight("Zoo", 9, kind="zoo", minutes=60), *(sight(f"Hall {n}", n / 5, minutes=60) for n in range(5))]
+    assert sorted(len(day.stops) for day in planned(ctx, places, days=2).itinerary.days) == [3, 3]
+
+
 def test_no_galleries_means_no_art_museums(ctx):
     assert set(stops_of(planned(ctx, [TEMPLES[0], sight("Tate", kind="art museum")], without=["galleries"]))) == {
         "Temple 1"

@@ -196,3 +196,18 @@ def test_a_stated_radius_bounds_the_trip_and_a_follow_up_changes_it(agent):
 def test_a_later_town_is_not_taken_for_a_ward_of_the_town_before(agent):
     answer = ask(agent, "1 day in Tokyo and 1 day in Kanazawa")
     assert "Kenroku" in answer.text
+
+
+def test_the_title_follows_the_days_and_the_towns(agent):
+    longer = ask(agent, "add a day", ask(agent, "a day in Nara"))
+    assert b"<title>2 days in Nara</title>" in agent.export(longer, "map.html")
+
+
+def test_no_walk_is_timed_to_an_island_in_a_lagoon(agent):
+    answer = ask(agent, "walk from Rialto Bridge to Murano")
+    assert "needs a ferry" in answer.text
+    assert "on foot" not in answer.text
+
+
+def test_no_way_is_timed_across_a_town_to_a_place_that_only_stands_at_its_middle(agent):
+    assert "too rough to time the way" in ask(agent, "walk from CN Tower to Toronto Islands").text

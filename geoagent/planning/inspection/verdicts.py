@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from geoagent.domain import request as rq
 from geoagent.domain.attempts import Attempt
+from geoagent.domain.itinerary import Itinerary
 from geoagent.domain.maps import Map
 from geoagent.domain.references import AnyOf, Named, Pin
 from geoagent.domain.remarks import Remark, remark
 from geoagent.domain.task import Task
 from geoagent.domain.verdicts import Verdict
+from geoagent.geoparse.containment import area_contains
 from geoagent.planning.rules.filters import step_for
 from geoagent.planning.rules.periods import wanted_topics
 from geoagent.planning.situation import Situation
@@ -49,6 +51,8 @@ def _verdict(wish: rq.Wish, situation: Situation, attempt: Attempt, drawn: Map) 
         return (
             Verdict(wish.id, "unchecked", remark("model_named_some", count=count)) if count else Verdict(wish.id, "met")
         )
+    if task.request.goal == "trip" and drawn.itinerary and not drawn.itinerary.is_past:
+        return _on_the_stops(wish, situation, drawn, drawn.itinerary)
     if task.kind in ("trip", "route") or task.request.goal == "around":
         is_of_hours = task.kind == "route" and isinstance(wish, rq.Demand) and wish.key in ("open", "timing")
         if is_of_hours or (isinstance(wish, rq.Relocation) and task.request.goal not in ("trip", "around")):
@@ -67,6 +71,19 @@ def _verdict(wish: rq.Wish, situation: Situation, attempt: Attempt, drawn: Map) 
     if why := _why_unchecked(wish, task, attempt.notices):
         return Verdict(wish.id, "unchecked", why)
     return Verdict(wish.id, "met")
+
+
+def _on_the_stops(wish: rq.Wish, situation: Situation, drawn: Map, itinerary: Itinerary) -> Verdict:
+    """The wishes of a trip that need more than its plan to judge. Stops that were asked for by name are exempt."""
+    pins, geoparser = drawn.places.items, situation.services.geoparser
+    chosen = tuple(pins[stop.number - 1] for day in itinerary.days for stop in day.stops if not stop.wishes)
+    match wish:
+        case rq.Demand():
+            return _on_a_demand(wish, situation, replace(drawn, places=replace(drawn.places, items=chosen)))
+        case rq.Where(place=Named(name=name)) if area := geoparser.locate(name):
+            is_inside = all(area_contains(area, place.location, geoparser.gazetteer) for place in chosen)
+            return Verdict(wish.id, "met" if is_inside else "failed")
+    return Verdict(wish.id, "unchecked", remark("wish_is_unused", wish=label_of(wish, situation.request.language)))
 
 
 def _is_applied(wish: rq.Wish, task: Task) -> bool:

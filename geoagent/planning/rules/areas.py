@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from geoagent.domain.locations import NEAR_A_CITY_KM, Area
+from geoagent.domain.reach import reach_km, reach_of
 from geoagent.domain.references import Here, Named, Pin
 from geoagent.domain.request import Interest, Rank, Reach, Request, Transport, Waypoint, Where
 from geoagent.domain.revision import added
@@ -12,9 +13,6 @@ from geoagent.planning.rules.writer import Writer
 from geoagent.program.syntax import Name
 from geoagent.text.topics import is_event_topic, name_topics
 
-# As the crow flies. 80 m a minute is the rule of Japanese estate agents.
-_KM_A_MINUTE = {"walk": 0.08, "bike": 0.25, "drive": 1.0, "transit": 0.8}
-_LONGEST_WALK_MINUTES = 20
 _AT_A_VENUE_KM, _NEAR_A_SPOT_KM, _NEAR_A_DISTRICT_KM, _NEAR_AN_AIRPORT_KM = 0.5, 1.0, 2.0, 5.0
 _EVENTS_NEAR_A_SPOT_KM, _NEAR_A_LANDSCAPE_KM, _DAY_TRIP_KM, _HALF_THE_EARTH_KM = 10.0, 20.0, 100.0, 20_040.0
 _SMALLEST_TOWN_KM, _LARGEST_TOWN_KM = 10.0, 25.0
@@ -40,18 +38,6 @@ def searched_areas(task: Task) -> list[Where]:
     if only := [replace(each, relation="in") for each in wheres if each.relation == "only"]:
         return only
     return [] if task.inputs.files or task.own_program else [replace(each, relation="near") for each in wheres]
-
-
-def reach_of(request: Request, *, at_least: bool = False) -> Reach | None:
-    return next((each for each in request.having(Reach) if each.at_least == at_least), None)
-
-
-def reach_km(request: Request, reach: Reach) -> float:
-    if reach.km or not reach.minutes:
-        return reach.km or _NEAR_A_DISTRICT_KM
-    transport = request.last(Transport)
-    mode = transport.mode if transport else "walk" if reach.minutes <= _LONGEST_WALK_MINUTES else "transit"
-    return round(reach.minutes * _KM_A_MINUTE[mode], 2) or 0.01
 
 
 def with_default_area(task: Task, geoparser: Geoparser) -> Request:

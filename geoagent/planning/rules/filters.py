@@ -10,7 +10,7 @@ from geoagent.domain.task import Task
 from geoagent.planning.rules.areas import searched_areas
 from geoagent.planning.rules.periods import periods_asked
 from geoagent.planning.rules.writer import Writer
-from geoagent.planning.trips.writer import now_at, point_of
+from geoagent.planning.steps import now_at, point_of
 from geoagent.program.syntax import Name
 from geoagent.skills.context import Services
 from geoagent.skills.corrections.identity import entries_for
@@ -36,19 +36,10 @@ def write_corrections(writer: Writer, places: Name, wishes: Sequence[Wish]) -> N
     dropped = [each.place for each in wishes if isinstance(each, Omission) and isinstance(each.place, Pin)]
     for wish in wishes:
         if isinstance(wish, Relocation):
-            skill, arguments = _move(writer, wish)
-            places = writer.call("corrected", skill, places=places, **entries_for([wish.pin]), **arguments)
+            places = writer.moved(places, wish)
         elif isinstance(wish, Selection):
             places = writer.call("chosen", "keep_pins", places=places, **entries_for(wish.pins))
     return writer.call("kept", "drop_pins", places=places, **entries_for(dropped)) if dropped else places
-
-
-def _move(writer: Writer, wish: Relocation) -> tuple[str, dict[str, str]]:
-    if isinstance(wish.to, Named):
-        return "move_pin_into", {"name": wish.to.name}
-    if wish.to:
-        return "move_pin", {"position": writer.position_id(wish.to)}
-    return ("choose_rival", {"rival": wish.location}) if wish.rival else ("reject_position", {"at": wish.location})
 
 
 def write_filters(writer: Writer, places: Name) -> Name:

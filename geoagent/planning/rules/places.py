@@ -1,10 +1,11 @@
 """Programs about the places that a request names: where they are, how far apart, and what lies halfway."""
 
 from geoagent.domain.errors import NeedsInputError
+from geoagent.domain.reach import reach_km, reach_of
 from geoagent.domain.references import Here, Named, PlaceRef
 from geoagent.domain.remarks import remark
 from geoagent.domain.request import Rank, Request, Units, Waypoint, Where
-from geoagent.planning.rules.areas import Scope, reach_km, reach_of
+from geoagent.planning.rules.areas import Scope
 from geoagent.planning.rules.periods import wanted_topics
 from geoagent.planning.rules.searches import write_finding, write_map, write_search
 from geoagent.planning.rules.writer import Writer

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from geoagent.domain.errors import NeedsInputError
+from geoagent.domain.reach import reach_of
 from geoagent.domain.remarks import remark
 from geoagent.domain.request import Rank, Suggestions, Waypoint, Wish
 from geoagent.domain.when import Period
-from geoagent.planning.rules.areas import Scope, reach_of, write_area_filter, write_scopes
+from geoagent.planning.rules.areas import Scope, write_area_filter, write_scopes
 from geoagent.planning.rules.filters import ranking, write_corrections, write_filters
 from geoagent.planning.rules.periods import envelope, periods_asked, periods_searched, topics_of, wanted_topics
 from geoagent.planning.rules.writer import Writer

@@ -8,14 +8,14 @@ from geoagent.domain.inputs import Inputs
 from geoagent.domain.maps import Map
 from geoagent.domain.request import Favour, Request
 from geoagent.domain.trip_days import with_wishes
-from geoagent.planning.trips.account import account_of
-from geoagent.planning.trips.calendar import definite
 from geoagent.planning.trips.outings import write_around, write_recap, write_route
-from geoagent.planning.trips.pinned_request import settled
 from geoagent.planning.trips.plans import write_plan
 from geoagent.planning.trips.replies import answer_about
+from geoagent.planning.trips.towns import definite
 from geoagent.planning.trips.writer import TripWriter
 from geoagent.skills.context import Services
+from geoagent.trips.account import account_of
+from geoagent.trips.pinned_request import settled
 
 __all__ = ["account_of", "alternatives", "answer_about", "definite", "settled", "write_program"]
 

@@ -8,7 +8,9 @@ from geoagent.domain.geodesy import Point
 from geoagent.domain.maps import Map
 from geoagent.domain.references import Here, PlaceRef
 from geoagent.domain.remarks import remark
-from geoagent.planning.trips.writer import TripWriter, now_at, point_of
+from geoagent.planning.steps import now_at, point_of
+from geoagent.planning.trips.writer import TripWriter
+from geoagent.program.syntax import Name
 
 _AROUND_KM, _WALKED_KM_A_MINUTE = 2.0, 0.06
 _AROUND_BY_DEFAULT = ("attractions", "history", "food", "film location")
@@ -25,14 +27,12 @@ def write_around(writer: TripWriter, today: date, before: Map | None) -> str:
     topics = (*interests, "attractions") if interests else _AROUND_BY_DEFAULT
     places = writer.gather(topics, here, near=here, radius_km=radius_km)
     places = writer.call("close", "filter_by_area", places=places, around=here, radius_km=radius_km)
-    if unwanted := writer.topics("unwanted"):
-        places = writer.call("wanted", "filter_by_topic", places=places, without=", ".join(unwanted))
     now = now_at(point, today)
     stated = [each.at for each in request.wishes if isinstance(each, rq.Demand | rq.Underway) and each.at]
     writer.call(
         "result",
         "draw_surroundings",
-        places=writer.demands(writer.moved(places)),
+        places=_wanted(writer, places),
         here=here,
         day=now.date(),
         at=stated[-1] if stated else now.time(),
@@ -42,6 +42,12 @@ def write_around(writer: TripWriter, today: date, before: Map | None) -> str:
         **writer.heading,
     )
     return "Pick the best few places nearby, and say what is open."
+
+
+def _wanted(writer: TripWriter, places: Name) -> Name:
+    if unwanted := writer.topics("unwanted"):
+        places = writer.call("wanted", "filter_by_topic", places=places, without=", ".join(unwanted))
+    return writer.fitting(places)
 
 
 def _told(before: Map | None, point: Point | None) -> list[str]:
@@ -84,10 +90,8 @@ def write_route(writer: TripWriter) -> str:
         places = writer.call(
             "inside", "filter_by_area", places=writer.gather(topics, beside, within=beside), around=beside
         )
-        if unwanted := writer.topics("unwanted"):
-            places = writer.call("wanted", "filter_by_topic", places=places, without=", ".join(unwanted))
         stops = {
-            "places": writer.demands(places),
+            "places": _wanted(writer, places),
             "topic": ", ".join(topics),
             "skip": writer.omitted("unwanted", "seen"),
         }

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from geoagent.domain import request as rq
 from geoagent.domain.errors import NeedsInputError
+from geoagent.domain.reach import reach_km, reach_of
 from geoagent.domain.references import AnyOf, Here, Named, Pin, PlaceRef, Position, identity
 from geoagent.domain.remarks import remark
 from geoagent.domain.trip_days import STOPS_IN_A_DAY, DaySpent, first_day, for_day, layout, number_of
@@ -78,7 +79,7 @@ class _Plan:
             children=any(each.key == "family" for each in request.having(rq.Demand)) or None,
             favour=favour and favour.favour,
             special_days=list(filter(None, (self._write_day(n, day) for n, day in enumerate(self._days, 1)))),
-            language=writer.language_unless_english,
+            language=writer.language,
         )
         title = writer.heading["title"] or ""
         writer.call("result", "draw_trip", trip=trip, title=title if len(title) <= _LONGEST_HEADING else None)
@@ -103,12 +104,12 @@ class _Plan:
         writer = self._writer
         region = next((each.place for each in self._request.having(rq.Where) if each.relation == "only"), None)
         self._near = writer.place(region) if region else None
-        reach = self._request.last(rq.Reach)
+        reach = reach_of(self._request)
+        radius_km = reach and reach_km(self._request, reach)
         for place in (place for day in self._days for place in (day.town, day.outing) if place):
             if identity(place) not in self._areas:
                 located = writer.place(place, None if self._is_also_a_ward(place) else self._near)
                 self._near = located
-                radius_km = reach.km if reach and not reach.at_least else None
                 self._areas[identity(place)] = writer.call("area", "trip_area", around=located, radius_km=radius_km)
         if not self._areas and not writer.inputs.files:
             raise NeedsInputError(remark("trip_where"))
@@ -134,7 +135,7 @@ class _Plan:
             for sought in searches[: 1 if writer.inputs.files else None]:
                 places = writer.gather(sought, area, places, within=area, **dates)
         assert places is not None
-        return writer.demands(writer.moved(write_suggestions(writer, request, places)), but=("family", "indoor"))
+        return writer.fitting(write_suggestions(writer, request, places), but=("family", "indoor"))
 
     def _outside(self) -> list[str]:
         places = (
@@ -233,7 +234,7 @@ class _Plan:
         earliest, latest = PARTS_OF_A_DAY[wish.part] if wish.part and not wish.at else (None, None)
         is_dated = isinstance(wish.on, date) and self._first is not None
         common = {
-            "name": words_for(place, writer.language),
+            "name": words_for(place, writer.language or "en"),
             "at": wish.at,
             "day": None if is_dated or wish.on is None else number_of(self._request, wish.on),
             "on": wish.on if is_dated else None,

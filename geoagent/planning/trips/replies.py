@@ -9,6 +9,7 @@ from geoagent.domain.remarks import Remark, remark
 from geoagent.domain.request import Question
 from geoagent.text.messages import phrase
 from geoagent.text.normalise import name_key
+from geoagent.trips.kinds import name_for
 
 
 def answer_about(question: Question, drawn: Map) -> tuple[Remark, ...]:
@@ -44,7 +45,6 @@ def _is(part: Stop | Fixture, place: object, drawn: Map) -> bool:
 
 def _name(part: Stop | Break | Fixture | Terminus, drawn: Map) -> str:
     from geoagent.render.timetable import title_of
-    from geoagent.trips.kinds import name_for
 
     return (
         name_for(drawn.places.items[part.number - 1], drawn.language)
@@ -72,6 +72,8 @@ def _whole_day(number: int, day: Day, drawn: Map) -> Remark:
         return remark("trip_day_is_empty", day=name)
     parts = phrase("semicolon", drawn.language).join(f"{span_of(p)[0]:%H:%M} {_name(p, drawn)}" for p in day.parts)
     start, end = span_of(day.parts[0])[0], max((span_of(part)[1] for part in day.parts), key=day.minutes)
-    walked, minutes = sum(leg.km for leg in day.legs if leg.mode == "walk"), sum(leg.minutes for leg in day.legs)
-    ways = phrase("trip_day_ways", drawn.language, km=f"{walked:.1f}", minutes=round(minutes)) if day.legs else ""
+    minutes = sum(leg.minutes for leg in day.legs)
+    ways = (
+        phrase("trip_day_ways", drawn.language, km=f"{day.walked_km:.1f}", minutes=round(minutes)) if day.legs else ""
+    )
     return remark("trip_day_is", day=name, start=f"{start:%H:%M}", end=f"{end:%H:%M}", parts=parts, ways=ways)

@@ -11,7 +11,7 @@ from geoagent.domain.references import Here, Position, identity
 from geoagent.domain.remarks import remark
 from geoagent.domain.request import PlannedDay, Request
 from geoagent.domain.trip_days import first_day, number_of, with_wishes
-from geoagent.planning.trips.writer import now_at, point_of
+from geoagent.planning.steps import now_at, point_of
 from geoagent.skills.context import Services
 
 

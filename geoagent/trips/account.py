@@ -10,9 +10,9 @@ from geoagent.domain.maps import Map
 from geoagent.domain.references import Pin
 from geoagent.domain.remarks import Remark, remark
 from geoagent.domain.request import Request
-from geoagent.planning.trips.comparison import Call, Comparison, Plan
 from geoagent.text.messages import phrase, say
 from geoagent.text.wishes import label_of
+from geoagent.trips.comparison import Call, Comparison, Plan
 from geoagent.trips.kinds import name_for
 
 _SIDE_EFFECT, _ASKED, _DETAIL = range(3)
@@ -166,7 +166,7 @@ def _hours(plans: Comparison) -> Iterator[Change]:
             yield _SIDE_EFFECT, remark("plan_lunch_gone", day=now)
         if plans.new.timed(now) == plans.old.timed(then):
             continue
-        hours, before = _span(day), _span(earlier)
+        hours, before = day.hours, earlier.hours
         if hours and before in ("", hours):
             retimed.append(str(now))
         elif hours or not day.is_free or earlier.is_free:
@@ -185,11 +185,6 @@ def _has_lunch(day: Day) -> bool:
     remarks = [*(said for stop in day.stops for said in stop.reasons), *(s for e in day.fixtures for s in e.notes)]
     is_at_a_stop = any(said.code in ("trip_for_lunch", "trip_lunch_inside") for said in remarks)
     return is_at_a_stop or any(each.meal == "lunch" for each in day.breaks)
-
-
-def _span(day: Day) -> str:
-    spans = [span_of(part) for part in day.parts if part not in day.breaks]
-    return f"{spans[0][0]:%H:%M}–{max((end for _, end in spans), key=day.minutes):%H:%M}" if spans else ""
 
 
 def _names(calls: list[Call], plans: Comparison) -> str:

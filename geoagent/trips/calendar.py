@@ -1,15 +1,13 @@
-"""A trip's request with nothing left to interpret: its dates, its length, and the town of each day."""
+"""A trip's calendar: its dates, its length, and the day of each wish."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date, time, timedelta
 from itertools import pairwise
 
 from geoagent.domain import request as rq
 from geoagent.domain.errors import NeedsInputError
-from geoagent.domain.geodesy import box_of, distance_km
-from geoagent.domain.inputs import Inputs
-from geoagent.domain.references import AnyOf, Here, Named, identity
+from geoagent.domain.references import AnyOf, identity
 from geoagent.domain.remarks import remark
 from geoagent.domain.request import PlannedDay, Request, Wish
 from geoagent.domain.trip_days import (
@@ -24,9 +22,6 @@ from geoagent.domain.trip_days import (
     with_wishes,
 )
 from geoagent.domain.wishes import MAX_DAYS
-from geoagent.planning.trips.underway import from_here
-from geoagent.planning.trips.writer import point_of
-from geoagent.skills.context import Services
 from geoagent.text.topics import is_event_topic
 from geoagent.text.wishes import day_label
 
@@ -34,16 +29,13 @@ _LATE = time(19)
 _LONGEST_UNSTATED = 14  # days: a longer period is when the trip is, and not how long
 
 
-def definite(request: Request, today: date, inputs: Inputs, services: Services) -> Request:
-    """Raises NeedsInputError. Doing it twice changes nothing more."""
-    if request.goal != "trip":
-        return request
-    request = _with_towns(request, inputs, services)
+def dated(request: Request, today: date, spent: Callable[[Request], list[DaySpent]]) -> Request:
+    """With a planned day for each day of the trip. `spent` says where they are. Raises NeedsInputError."""
     request, first, last_start = _with_dates(request, today)
     request = _with_transfer_days(_without_echoes(request), first)
     if not 1 <= (count := day_count(request)) <= MAX_DAYS:
         raise NeedsInputError(remark("trip_length", days=f"{count:,}", most=MAX_DAYS))
-    days = _from_the_nearer_town(layout(request), inputs, services)
+    days = spent(request)
     request = laid_out(_with_every_town(request, days), days, first)
     if first and last_start and last_start > first:  # an event will settle it
         window = (
@@ -58,10 +50,9 @@ def definite(request: Request, today: date, inputs: Inputs, services: Services) 
         else PlannedDay(fill=True, town=day.place)
         for index, day in enumerate(days)
     )
-    request = replace(
+    return replace(
         request, plan=tuple(plan), wishes=tuple(_as_a_stop(_numbered(request, wish)) for wish in request.wishes)
     )
-    return from_here(request, today, inputs, services)
 
 
 def _numbered(request: Request, wish: Wish) -> Wish:
@@ -83,42 +74,6 @@ def _as_a_stop(wish: Wish) -> Wish:
     return visit if wish.topic or not wish.at else wish
 
 
-def _with_towns(request: Request, inputs: Inputs, services: Services) -> Request:
-    """A country that holds the trip's towns is no stop on it, and a day trip sets out from the nearest of them."""
-    places = destinations(request)
-    named = {identity(each.place) for each in places}
-    goals = [each.place for each in request.having(rq.Passage) if each.role == "transfer" and each.place]
-    new = [
-        rq.Where(place=place, source="default") for place in goals if identity(place) not in named and not request.plan
-    ]
-    if not places and not request.having(rq.Visit) and not inputs.files and inputs.here:
-        new.append(rq.Where(place=Here(), source="default"))
-    new += _implied_town(request, services) if not (places or new or inputs.files) else []
-    if len(places) < 2 or request.plan:
-        return with_wishes(request, [*request.wishes, *new])
-    areas = {each.id: services.geoparser.locate(each.place.name) for each in places if isinstance(each.place, Named)}
-    inside = {parent for area in areas.values() if area for parent in area.anchor.parents}
-    wide = {
-        key
-        for key, a in areas.items()
-        if a and a.anchor.id in inside and a.anchor.precision in ("region", "country") and a.anchor.extent_km > 45
-    }
-    wishes = [
-        replace(w, relation="only", days=None) if isinstance(w, rq.Where) and w.id in wide else w
-        for w in request.wishes
-    ]
-    if not request.having(rq.Length) and (days := next((e.days for e in places if e.id in wide and e.days), None)):
-        wishes.append(rq.Length(days=days, source="default"))
-    towns = [each for each in places if each.relation != "day_trip" and each.id not in wide]
-    for outing in (each for each in places if each.relation == "day_trip" and len(towns) > 1):
-        there = point_of(outing.place, inputs, services)
-        points = {town.id: point_of(town.place, inputs, services) for town in towns}
-        base = min(towns, key=lambda town: distance_km(there, point) if there and (point := points[town.id]) else 1e9)
-        wishes.remove(outing)
-        wishes.insert(wishes.index(base) + 1, outing)
-    return with_wishes(request, [*wishes, *new])
-
-
 def _without_echoes(request: Request) -> Request:
     """A town that is named again, with no days left over for it, is no second stay there."""
     towns = [each for each in destinations(request) if each.relation != "day_trip"]
@@ -128,18 +83,6 @@ def _without_echoes(request: Request) -> Request:
     if stated is None or sum(each.days or 1 for each in towns) <= stated:
         return request
     return replace(request, wishes=tuple(each for each in request.wishes if each not in echoes))
-
-
-def _from_the_nearer_town(days: list[DaySpent], inputs: Inputs, services: Services) -> list[DaySpent]:
-    """A day trip between two stays is made before moving on, if that is the shorter way."""
-    days = list(days)
-    for index in range(1, len(days)):
-        before, day = days[index - 1].town, days[index]
-        if day.outing and day.town and before and identity(before) != identity(day.town):
-            there, old, new = (point_of(place, inputs, services) for place in (day.outing, before, day.town))
-            if there and old and new and distance_km(old, there) < distance_km(new, there):
-                days[index] = replace(day, town=before)
-    return days
 
 
 def _with_every_town(request: Request, days: list[DaySpent]) -> Request:
@@ -159,16 +102,6 @@ def _with_every_town(request: Request, days: list[DaySpent]) -> Request:
             for each in request.wishes
         ),
     )
-
-
-def _implied_town(request: Request, services: Services) -> list[rq.Where]:
-    """With no destination, the trip is in the town of its hotel or its first must-see."""
-    gazetteer = services.geoparser.gazetteer
-    hints = [each for each in request.wishes if isinstance(each, rq.Lodging | rq.Visit | rq.Passage | rq.DayEdge)]
-    for point in filter(None, (point_of(each.place, Inputs(), services) for each in hints if each.place)):
-        for town in gazetteer.largest_towns(box_of([point]).grown(20), 1):
-            return [rq.Where(place=Named(name=town.label), source="default")]
-    return []
 
 
 def _with_dates(request: Request, today: date) -> tuple[Request, date | None, date | None]:
