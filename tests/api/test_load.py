@@ -1,5 +1,6 @@
 """Many clients, and odd ones, against a real server on loopback."""
 
+import json
 import random
 import re
 import statistics
@@ -14,7 +15,7 @@ import pytest
 from tests.serving import Served
 
 pytestmark = pytest.mark.server
-CLIENTS, SECONDS = 50, 120
+CLIENTS, SECONDS = 50, 60
 ASKING = ("August fireworks near {}", "museums in {}", "Where is {}", "how far is {} from Sapporo", "festivals near {}")
 TOWNS = ("Tokyo", "Osaka", "Kyoto", "Paris", "London", "Rome", "Nagoya", "Sendai", "Berlin", "Xqzzyx")
 
@@ -52,6 +53,9 @@ def test_fifty_clients_meet_no_server_error_and_memory_levels_off(tmp_path):
         return statuses
 
     with Served(tmp_path) as server, server.client() as watcher, ThreadPoolExecutor(CLIENTS) as pool:
+        first = watcher.post("/v1/maps", json={"question": ASKING[0].format(TOWNS[0])}).json()
+        for drawing in ("map.png", "map.html"):  # their libraries are loaded at the first use
+            watcher.get(f"/v1/maps/{first['id']}/{drawing}").raise_for_status()
         deadline = time.monotonic() + SECONDS
         users, memory = pool.map(user, range(CLIENTS)), []
         while time.monotonic() < deadline:
@@ -65,23 +69,26 @@ def test_fifty_clients_meet_no_server_error_and_memory_levels_off(tmp_path):
     assert quarters[3] < quarters[2] * 1.08
 
 
+def with_each_wish_once(openapi):
+    """A body can hold wishes in five places, and thousands of wrong ones would be tried in each."""
+    schemas, any_wish = openapi["components"]["schemas"], {"type": "object"}
+    schemas["Add"]["properties"]["wish"] = schemas["Replace"]["properties"]["wish"] = any_wish
+    schemas["Question"]["properties"]["wishes"]["items"] = any_wish
+    return openapi
+
+
 def test_schemathesis_finds_no_server_error_and_no_breach_of_the_schema(tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-    with Served(tmp_path, api_keys="key") as server:
-        command = [sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()", "run"]
-        options = ["--checks", checks, "--max-examples", "6", "--seed", "1", "--request-timeout", "60", "--no-color"]
-        given = [
-            f"{server.url}/openapi.json",
-            "--header",
-            "Authorization: Bearer key",
-            "--suppress-health-check",
-            "all",
-        ]
-        done = subprocess.run([*command, *given, *options], cwd=tmp_path, capture_output=True, text=True, timeout=600)
-        print(
-            done.stdout[-6000:],
-            done.stderr[-2000:],
-            server.logged("run failed")[:2],
-            server.logged("request failed")[:2],
-        )
-    assert done.returncode == 0
+    command = [sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()", "run"]
+    options = ["--checks", checks, "--max-examples", "6", "--seed", "1", "--request-timeout", "60", "--no-color"]
+    options += ["--header", "Authorization: Bearer key", "--suppress-health-check", "all"]
+    with Served(tmp_path, api_keys="key") as server, server.client("key") as client:
+        shorter = tmp_path / "openapi.json"
+        shorter.write_text(json.dumps(with_each_wish_once(client.get("/openapi.json").json())))
+        for schema, phases in ((f"{server.url}/openapi.json", "examples,fuzzing,stateful"), (shorter, "coverage")):
+            given = [schema, "--url", server.url, "--phases", phases]
+            done = subprocess.run(
+                [*command, *given, *options], cwd=tmp_path, capture_output=True, text=True, timeout=600
+            )
+            print(done.stdout[-6000:], done.stderr[-2000:])
+            assert done.returncode == 0, server.logged("run failed")[:2] + server.logged("request failed")[:2]

@@ -22,14 +22,20 @@ TOKENS_OF_THE_TEXT_ALONE = 1100  # about 1,000, and each tile of the sketch adds
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    """The same weights, with a picture cut into at most 5 tiles instead of 17, which take minutes on one core."""
+    """The same weights, made quick on one core: at most 5 tiles instead of 17, a shallow eye, and a short reply."""
     from huggingface_hub import try_to_load_from_cache
 
     downloaded = try_to_load_from_cache(SMALL_VLM, "preprocessor_config.json")
     assert isinstance(downloaded, str), "Download the models first: python tests/models.py"
     folder = shutil.copytree(Path(downloaded).parent, tmp_path_factory.mktemp("model") / "SmolVLM")
-    settings = folder / "preprocessor_config.json"
-    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"size": {"longest_edge": 1024}}))
+
+    def change(name, to):
+        settings = json.loads((folder / name).read_text())
+        (folder / name).write_text(json.dumps(settings | to(settings)))
+
+    change("preprocessor_config.json", lambda _: {"size": {"longest_edge": 1024}})
+    change("config.json", lambda old: {"vision_config": old["vision_config"] | {"num_hidden_layers": 1}})
+    change("generation_config.json", lambda _: {"exponential_decay_length_penalty": [16, 2.0]})
     return str(folder)
 
 

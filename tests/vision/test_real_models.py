@@ -20,7 +20,19 @@ def test_detr_counts_and_finds_a_small_object():
     assert "spoon: 1" in searched.steps[1].result
 
 
-def test_sam_outlines_what_detr_finds_and_marks_everything(last_sketch):
+def test_sam_outlines_what_detr_finds_and_marks_everything(last_sketch, monkeypatch):
+    from transformers import SamModel
+
+    encode, encoded = SamModel.get_image_embeddings, {}
+
+    def encode_once(model, pixels):
+        """Both questions are about one photo, and this takes most of their time."""
+        key = pixels.numpy().tobytes()
+        if key not in encoded:
+            encoded[key] = encode(model, pixels)
+        return encoded[key]
+
+    monkeypatch.setattr(SamModel, "get_image_embeddings", encode_once)
     with GeoAgent(detector=DETECTOR, segmenter=SEGMENTER) as agent:
         popped = last_sketch(agent, agent.ask("colour pop the cup", images=COFFEE))
         regions = agent.ask("segment this photo", images=COFFEE).value
