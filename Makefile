@@ -18,7 +18,7 @@ lint: $(VENV)/.has-ci
 	$(BIN)/lint-imports
 
 generate: $(VENV)/.has-test  ## Write the files that are made from the code
-	$(BIN)/python scripts/generate.py
+	$(BIN)/python -m scripts.generate
 
 reader: $(VENV)/.has-core  ## Train the reader's tagger on its sentences
 	GEOAGENT_OFFLINE=1 $(BIN)/python -m scripts.reader.train

@@ -20,6 +20,7 @@ from geoagent.program.registry import Skill
 from geoagent.settings import Settings
 from geoagent.settings.service import ServiceSettings
 from geoagent.skills.kits import all_skills
+from scripts.wish_forms import wish_forms
 
 ROOT = Path(__file__).parent.parent
 _NOTE = "<!-- Written by `make generate`. -->"
@@ -126,6 +127,7 @@ GENERATED: dict[str, Callable[[], str]] = {
     "graphs/README.md": graph_diagram,
     "docs/settings.md": settings_reference,
     "docs/commands.md": command_reference,
+    "web/words/wishes.js": wish_forms,
 }
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import ConfigDict, Discriminator, Field, WrapSerializer
 
@@ -10,6 +10,17 @@ from pydantic import ConfigDict, Discriminator, Field, WrapSerializer
 def tagged_by(key: str) -> WrapSerializer:
     """Stored values leave their defaults out, but a union's tag has to stay."""
     return WrapSerializer(lambda value, dump: {key: getattr(value, key), **dump(value)})
+
+
+def by_tag(union: Any, tag: str) -> dict[str, Any]:
+    return {member.__dataclass_fields__[tag].default: member for member in get_args(get_args(union)[0])}
+
+
+def choices_of(annotation: Any) -> list[str]:
+    """The values that a field may choose among, if it is a choice."""
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    return [choice for each in get_args(annotation) for choice in choices_of(each)]
 
 
 class Strict:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import date, time
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import Discriminator, Field
 
 from geoagent.domain.itinerary import Meal, Mode
 from geoagent.domain.locations import Direction
 from geoagent.domain.problems import Problem
-from geoagent.domain.references import DayRef, Pin, PlaceRef, Span, Strict, Words, tagged_by
+from geoagent.domain.references import DayRef, Named, Pin, PlaceRef, Span, Strict, Words, by_tag, identity, tagged_by
 
 Goal = Literal[
     "search", "locate", "route", "measure", "compare", "midpoint", "trip", "around", "recap", "problem", "other"
@@ -29,11 +29,35 @@ Weekday = Annotated[int, Field(ge=0, le=6, description="Monday is 0")]
 Day = Annotated[date, Field(ge=date(1800, 1, 1), le=date(2200, 12, 31))]
 
 
+class _Kind(Strict):
+    """What a kind of wish says of itself. Its words are under `wish.KIND` in the message catalogue."""
+
+    __slots__ = ()
+    offered_for: ClassVar[tuple[Goal, ...]] = ()  # by the web app's menu
+    hint: ClassVar[str] = ""  # what a model is told of it, after its fields
+
+    @property
+    def slot(self) -> object:
+        """Two wishes of one slot cannot both hold. Unless a kind says otherwise, there is one for each day."""
+        return type(self), getattr(self, "on", None)
+
+    @property
+    def mistake(self) -> str:
+        """A field, and what is wrong with it beside the others."""
+        return ""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
-class _Wish(Strict):
+class _Wish(_Kind):
     id: str = ""  # `apply` gives it one, which lasts
     source: Source = "control"
     cited: tuple[Span, ...] = ()
+
+
+class TripWish(_Wish):
+    """One that only a trip has use for."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -50,6 +74,13 @@ class Where(_Wish):
     days: Count | None = None  # of a trip, spent there
     on: DayRef | None = None
 
+    offered_for = ("search",)
+    hint = "The area searched, or a trip's towns in order. Several add up; `only` narrows; `between` ends a corridor"
+
+    @property
+    def slot(self) -> object:
+        return Where, identity(self.place), self.on, self.relation == "only", self.days and self.cited
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Reach(_Wish):
@@ -59,6 +90,17 @@ class Reach(_Wish):
     km: Km | None = None
     minutes: Minutes | None = None
     at_least: bool = False
+
+    offered_for = ("search", "around")
+    hint = "The radius, only if stated"
+
+    @property
+    def slot(self) -> object:
+        return Reach, self.at_least
+
+    @property
+    def mistake(self) -> str:
+        return "" if self.km or self.minutes else "km: Give km or minutes."
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,6 +114,15 @@ class Waypoint(_Wish):
     place: PlaceRef
     role: Literal["shown", "from", "via", "to", "home"] = "shown"
 
+    hint = (
+        "What to pin, compare (measured from `from`) or travel through; `home` is where the user lives. "
+        "In a search, `from` settles namesakes and is what `nearest` measures from"
+    )
+
+    @property
+    def slot(self) -> object:
+        return Waypoint, self.role, None if self.role in ("from", "to") else identity(self.place)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Interest(_Wish):
@@ -81,6 +132,12 @@ class Interest(_Wish):
     topic: Words
     stance: Literal["wanted", "only", "unwanted"] = "wanted"
     on: DayRef | None = None
+
+    offered_for = ("search", "around", "trip")
+
+    @property
+    def slot(self) -> object:
+        return Interest, self.topic, self.on
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -92,6 +149,19 @@ class Dates(_Wish):
     end: Day | None = None
     weekdays: tuple[Weekday, ...] = ()
     excluded: bool = False
+
+    offered_for = ("search", "trip")
+    hint = "0 is Monday"
+
+    @property
+    def slot(self) -> object:
+        return Dates, self.start, self.end, self.weekdays
+
+    @property
+    def mistake(self) -> str:
+        if self.start and self.end and self.end < self.start:
+            return "end: It is before the start."
+        return "" if self.start or self.end or self.weekdays else "start: Give a start, an end or weekdays."
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -116,6 +186,19 @@ class Demand(_Wish):
     part: DayPart | None = None
     on: DayRef | None = None
 
+    offered_for = ("search", "around", "trip")
+    hint = "Topic: of has"
+
+    @property
+    def slot(self) -> object:
+        return Demand, self.key, self.topic, self.on
+
+    @property
+    def mistake(self) -> str:
+        if self.key == "max_price" and self.price is None:
+            return "price: max_price needs one."
+        return "topic: `has` needs one." if self.key == "has" and not self.topic else ""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rank(_Wish):
@@ -125,12 +208,16 @@ class Rank(_Wish):
     by: Measure = "fame"
     count: Count | None = None
 
+    offered_for = ("search",)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Transport(_Wish):
     kind: Literal["transport"] = "transport"
     mode: Mode
     on: DayRef | None = None
+
+    offered_for = ("trip",)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -146,6 +233,12 @@ class Omission(_Wish):
     kind: Literal["omission"] = "omission"
     place: PlaceRef
     why: Literal["unwanted", "seen"] = "unwanted"
+
+    offered_for = ("search",)
+
+    @property
+    def slot(self) -> object:
+        return identity(self.place)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -166,18 +259,28 @@ class Relocation(_Wish):
     rival: Count | None = None
     location: str = ""  # filled in: the id of that rival, or else of the position that was turned down
 
+    @property
+    def slot(self) -> object:
+        return Relocation, self.pin.id, self.to, self.rival, self.pin.lat, self.pin.lon
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Length(_Wish):
+class Length(TripWish):
     """A whole trip's, in days or, for part of one day, in minutes."""
 
     kind: Literal["length"] = "length"
     days: Count | None = None
     minutes: Minutes | None = None
 
+    hint = "Minutes: part of a day"
+
+    @property
+    def mistake(self) -> str:
+        return "" if self.days or self.minutes else "days: Give days or minutes."
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class DayEdge(_Wish):
+class DayEdge(TripWish):
     """When or where a day starts or ends; without `on`, every day. An end before the start is after midnight."""
 
     kind: Literal["day_edge"] = "day_edge"
@@ -186,9 +289,13 @@ class DayEdge(_Wish):
     place: PlaceRef | None = None
     on: DayRef | None = None
 
+    @property
+    def slot(self) -> object:
+        return DayEdge, self.edge, self.on
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Passage(_Wish):
+class Passage(TripWish):
     """The traveller's own flight or train: in, out, or on to another town. `at` is when it lands, or else leaves."""
 
     kind: Literal["passage"] = "passage"
@@ -199,9 +306,13 @@ class Passage(_Wish):
     by: Literal["flight", "train"] | None = None
     until: time | None = None  # when a transfer arrives
 
+    @property
+    def slot(self) -> object:
+        return Passage, self.role, self.role == "transfer" and (self.on, identity(self.place))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Lodging(_Wish):
+class Lodging(TripWish):
     """A hotel, or what it is near. It serves the town that it lies in, unless `town` or `on` say otherwise."""
 
     kind: Literal["lodging"] = "lodging"
@@ -210,9 +321,15 @@ class Lodging(_Wish):
     on: DayRef | None = None  # its first night
     nights: Count | None = None
 
+    offered_for = ("trip",)
+
+    @property
+    def slot(self) -> object:
+        return Lodging, self.on, identity(self.town or self.place)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Visit(_Wish):
+class Visit(TripWish):
     """A place that must be in the plan. A booking holds its day and time through every later change."""
 
     kind: Literal["visit"] = "visit"
@@ -227,9 +344,16 @@ class Visit(_Wish):
     before: Pin | None = None  # a stop that comes later on its day
     held: bool = False  # a change that would lose it is not made, but put to the user
 
+    hint = "A must-see or a booking"
+
+    @property
+    def slot(self) -> object:
+        """That of an omission of the same place."""
+        return identity(self.place) if isinstance(self.place, Named | Pin) else (Visit, self.place, self.on)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Pause(_Wish):
+class Pause(TripWish):
     """A meal or a rest with no named place; without `on`, every day."""
 
     kind: Literal["pause"] = "pause"
@@ -240,23 +364,35 @@ class Pause(_Wish):
     skipped: bool = False
     on: DayRef | None = None
 
+    offered_for = ("trip",)
+
+    @property
+    def slot(self) -> object:
+        return Pause, self.purpose, self.on
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class FreeDay(_Wish):
+class FreeDay(TripWish):
     kind: Literal["free_day"] = "free_day"
     on: DayRef
     part: DayPart | None = None
 
+    @property
+    def slot(self) -> object:
+        return FreeDay, self.on, self.part
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Pace(_Wish):
+class Pace(TripWish):
     kind: Literal["pace"] = "pace"
     pace: Literal["relaxed", "normal", "packed"]
     on: DayRef | None = None
 
+    offered_for = ("trip",)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class StopCount(_Wish):
+class StopCount(TripWish):
     """How many stops a day has, meals aside. `about` is that many, or one fewer; a short day may have fewer still."""
 
     kind: Literal["stop_count"] = "stop_count"
@@ -264,24 +400,32 @@ class StopCount(_Wish):
     bound: Literal["at_most", "about", "at_least"] = "about"
     on: DayRef | None = None
 
+    offered_for = ("trip",)
+    hint = "Stops a day"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Favour(_Wish):
+class Favour(TripWish):
     kind: Literal["favour"] = "favour"
     favour: Literal["famous", "compact", "offbeat"]
 
+    offered_for = ("trip",)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Walking(_Wish):
+class Walking(TripWish):
     """The most walking between stops in a day. With no figure, it is "little"."""
 
     kind: Literal["walking"] = "walking"
     km: Km | None = None
     on: DayRef | None = None
 
+    offered_for = ("trip",)
+    hint = 'A day at most; no km for "little"'
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Underway(_Wish):
+class Underway(TripWish):
     """The rest of today starts where the traveller is, now or at that time."""
 
     kind: Literal["underway"] = "underway"
@@ -312,6 +456,7 @@ Wish = Annotated[
     Discriminator("kind"),
     tagged_by("kind"),
 ]  # fmt: skip
+KINDS: dict[str, Any] = by_tag(Wish, "kind")
 W = TypeVar("W", bound=_Wish)
 
 

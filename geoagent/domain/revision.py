@@ -1,6 +1,6 @@
 """The one way in which a request changes."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -8,7 +8,7 @@ from geoagent.domain import edits as ed
 from geoagent.domain import request as rq
 from geoagent.domain.errors import NeedsInputError
 from geoagent.domain.plan_edits import plan_edited
-from geoagent.domain.references import Named, Pin, identity
+from geoagent.domain.references import Pin, identity
 from geoagent.domain.remarks import remark
 from geoagent.domain.request import Request, Wish
 
@@ -70,8 +70,8 @@ def _plainly_edited(request: Request, edit: ed.Edit) -> Request:
 
 
 def added(request: Request, wish: Wish) -> Request:
-    slot = _slot(wish)
-    rivals = [each for each in request.wishes if _slot(each) == slot]
+    slot = wish.slot
+    rivals = [each for each in request.wishes if each.slot == slot]
     if alike := [each for each in rivals if each.kind == wish.kind]:
         wish = replace(_completed(wish, alike[0]) if isinstance(wish, _COMPLETED) else wish, id=alike[0].id)
         kept = (wish if each is alike[0] else each for each in request.wishes if each is alike[0] or each not in rivals)
@@ -83,41 +83,6 @@ def added(request: Request, wish: Wish) -> Request:
 
 def without(request: Request, *wishes: Wish) -> Request:
     return replace(request, wishes=tuple(wish for wish in request.wishes if wish not in wishes))
-
-
-def _slot(wish: Wish) -> Hashable:
-    """Two wishes of one slot cannot both hold."""
-    match wish:
-        case rq.Visit(place=Named() | Pin()) | rq.Omission():
-            return "place", identity(wish.place)
-        case rq.Visit():
-            return wish.kind, wish.place, wish.on
-        case rq.Where():
-            return wish.kind, identity(wish.place), wish.on, wish.relation == "only", wish.days and wish.cited
-        case rq.Waypoint():
-            return wish.kind, wish.role, None if wish.role in ("from", "to") else identity(wish.place)
-        case rq.Relocation():
-            return wish.kind, wish.pin.id, wish.to, wish.rival, wish.pin.lat, wish.pin.lon
-        case rq.Lodging():
-            return wish.kind, wish.on, identity(wish.town or wish.place)
-        case rq.Passage():
-            return wish.kind, wish.role, wish.role == "transfer" and (wish.on, identity(wish.place))
-    return wish.kind, *(getattr(wish, name) for name in _SLOT_FIELDS.get(wish.kind, ()))
-
-
-_SLOT_FIELDS = {
-    "reach": ("at_least",),
-    "interest": ("topic", "on"),
-    "dates": ("start", "end", "weekdays"),
-    "demand": ("key", "topic", "on"),
-    "day_edge": ("edge", "on"),
-    "pause": ("purpose", "on"),
-    "free_day": ("on", "part"),
-    "pace": ("on",),
-    "stop_count": ("on",),
-    "transport": ("on",),
-    "walking": ("on",),
-}
 
 
 def _completed(new: W, old: Wish) -> W:

@@ -49,19 +49,8 @@ def can_be_stored(value: object) -> bool:
 
 
 def _check(wish: rq.Wish, path: str) -> None:
-    match wish:
-        case rq.Dates(start=start, end=end) if start and end and end < start:
-            raise InputError(f"{path}.end: It is before the start.")
-        case rq.Dates(start=None, end=None, weekdays=()):
-            raise InputError(f"{path}.start: Give a start, an end or weekdays.")
-        case rq.Reach(km=None, minutes=None):
-            raise InputError(f"{path}.km: Give km or minutes.")
-        case rq.Length(days=None, minutes=None):
-            raise InputError(f"{path}.days: Give days or minutes.")
-        case rq.Demand(key="max_price", price=None):
-            raise InputError(f"{path}.price: max_price needs one.")
-        case rq.Demand(key="has", topic=""):
-            raise InputError(f"{path}.topic: `has` needs one.")
+    if wish.mistake:
+        raise InputError(f"{path}.{wish.mistake}")
 
 
 def _validated(kind: Any, given: object, name: str) -> Any:

@@ -73,10 +73,10 @@ def as_a_rival(message: Message, language: str) -> tuple[Choice, ...]:
 
 
 def _instructions(setting: Setting, plugins: Sequence[Skill]) -> str:
-    sections = ["wishes", "trip_wishes", *["map_edits"] * bool(setting.map)]
-    sections += ["plan_edits"] * bool(setting.request and setting.request.plan)
     offers = "".join(f", which may call `{skill.name}`: {skill.summary[:120]}" for skill in plugins[:20])
-    described = notation.described(*sections)
+    described = notation.described(
+        trip=True, pins=bool(setting.map), plan=bool(setting.request and setting.request.plan)
+    )
     return prompt("geoagent.reading", "read", notation=described, topics=", ".join(all_topics()), plugins=offers)
 
 

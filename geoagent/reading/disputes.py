@@ -119,7 +119,7 @@ class Dispute:
 
     def _is_unfounded(self, new: rq.Wish) -> bool:
         """It changes what is found, on words that say something else or next to nothing."""
-        narrows = isinstance(new, rq.Reach | rq.Rank | rq.Demand | rq.Dates | rq.Interest)
+        narrows = "search" in new.offered_for and not hasattr(new, "place")
         if not (narrows and new.cited) or any(self._are_alike(old, new) for old in self._cited):
             return False
         lost = (old for old in self._firm if not any(self._are_alike(old, each) for each in self._wishes))

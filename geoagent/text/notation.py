@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import Field, fields, is_dataclass
-from typing import Any, get_args
+from typing import Any
 
 from pydantic_core import to_jsonable_python
 
 from geoagent.domain import edits as ed
 from geoagent.domain import request as rq
 from geoagent.domain.errors import InputError
-from geoagent.domain.references import AnyOf, Here, Named, Pin, PlaceRef, Position, Span, identity
+from geoagent.domain.references import AnyOf, Here, Named, Pin, PlaceRef, Position, Span, by_tag, choices_of, identity
 from geoagent.domain.validity import edits_from
 from geoagent.text.normalise import fold_aligned
 from geoagent.text.templates import prompt
@@ -20,13 +20,8 @@ from geoagent.text.topics.words import split_query
 Labels = Mapping[str, PlaceRef]  # "#3" for a pin, "@1" for a position that the user gave
 Item = dict[str, Any]
 
-
-def _by_tag(union: Any, tag: str) -> dict[str, Any]:
-    return {kind.__dataclass_fields__[tag].default: kind for kind in get_args(get_args(union)[0])}
-
-
-WISHES = {name: kind for name, kind in _by_tag(rq.Wish, "kind").items() if kind not in (rq.Suggestions, rq.Underway)}
-OPERATIONS = {name: kind for name, kind in _by_tag(ed.Edit, "op").items() if kind not in (ed.Add, ed.Replace)}
+WISHES = {name: kind for name, kind in rq.KINDS.items() if kind not in (rq.Suggestions, rq.Underway)}
+OPERATIONS = {name: kind for name, kind in by_tag(ed.Edit, "op").items() if kind not in (ed.Add, ed.Replace)}
 EDITS_SCHEMA = {
     "type": "array",
     "items": {
@@ -37,12 +32,34 @@ EDITS_SCHEMA = {
     },
 }
 _OF_CODE = ("kind", "op", "source", "cited", "location", "held", "problem", "language", "title")
+_UNTOLD = (*_OF_CODE, "id", "locked", "before")  # edits of the plan set the last two
+_IN_SHORT = {"price": '{"amount", "currency"}', "direction": "north|northeast|…"}
 _NOT_A_NAME = re.compile(r"\d[.,]\d{2}|\d°|://|^[/~\\]|\w\+\w\w")
 
 
-def described(*sections: str) -> str:
-    demands = "|".join(get_args(rq.DemandKey))
-    return "\n".join(prompt("geoagent.text", section, demands=demands) for section in sections)
+def described(*, trip: bool, pins: bool = False, plan: bool = False) -> str:
+    """The edits that a model may make: wishes, also those of a trip, and changes to the standing pins and plan."""
+    kinds = {name: kind for name, kind in WISHES.items() if kind not in (rq.Selection, rq.Relocation)}
+    general = [_line(name, kind) for name, kind in kinds.items() if not issubclass(kind, rq.TripWish)]
+    of_a_trip = [_line(name, kind) for name, kind in kinds.items() if issubclass(kind, rq.TripWish)]
+    sections = {
+        prompt("geoagent.text", "wishes", wishes="\n".join(general)): True,
+        "\n".join(("Of a trip:", *of_a_trip)): trip,
+        prompt("geoagent.text", "map_edits"): pins,
+        prompt("geoagent.text", "plan_edits"): plan,
+    }
+    return "\n".join(text for text, is_wanted in sections.items() if is_wanted)
+
+
+def _line(name: str, kind: Any) -> str:
+    told = (f"{each.name} {_values(each, kind)}".strip() for each in fields(kind) if each.name not in _UNTOLD)
+    return f"- {name}: {', '.join(told)}. {kind.hint}".rstrip(". ")
+
+
+def _values(field: Field[Any], kind: Any) -> str:
+    """The default first. The parts of a day are listed once."""
+    choices = () if field.name == "part" and kind is not rq.Demand else choices_of(field.type)
+    return _IN_SHORT.get(field.name) or "|".join(sorted(choices, key=lambda each: each != field.default))
 
 
 def is_a_name(words: str) -> bool:

@@ -108,7 +108,7 @@ def test_a_plain_command_is_not_put_to_the_model(with_model):
 
 
 def test_every_edit_that_it_may_make_is_described():
-    words = notation.described("wishes", "trip_wishes", "map_edits", "plan_edits")
+    words = notation.described(trip=True, pins=True, plan=True)
     assert [name for name in notation.WISHES | notation.OPERATIONS if name not in f"{words} new ask"] == []
 
 

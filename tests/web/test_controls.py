@@ -29,7 +29,7 @@ def test_every_wish_is_a_chip_that_takes_typing_and_can_be_removed(open_each):
     app.after(lambda: app.press("remove", within="dialog"))
     assert set(in_july) < set(app.names())
     app.press("addWish")
-    app.choose("kinds.rank")
+    app.choose("wishes.rank.name")
     app.submit(count="2")
     assert len(app.names()) == 2
     assert app(".said").get_attribute("lang") == app.language

@@ -214,7 +214,7 @@ def test_a_week_has_its_days_pins_and_changed_stop_in_sight_and_a_town_without_a
     app.touch(app("#pills-5"))
     expect(app(".day .pause.end")).to_be_in_viewport()
     app.touch(app(".pause.end button"))
-    expect(app("dialog h2")).to_have_text(app.word("kinds.lodging"))
+    expect(app("dialog h2")).to_have_text(app.word("wishes.lodging.name"))
     assert app("dialog [name=place]").input_value() == ""
     app.press("cancel")
 
@@ -249,3 +249,14 @@ def test_a_recaps_stop_is_removed_and_restored_and_cannot_be_moved_off_its_track
     app.touch(app("#tabs-left-off"))
     app.after(lambda: app.touch(app(".removed .button")))
     assert app.names() == [first, second, third]
+
+
+def test_a_form_that_is_made_from_a_wishs_fields_adds_it(open_app):
+    app = open_app(asking=KYOTO)
+    app.press("addWish")
+    app.choose("wishes.stop_count.name")
+    app("dialog [name=bound]").select_option(label="At most")
+    app("dialog [name=on]").select_option(index=2)
+    app.submit(count="2")
+    assert app.chip("stop_count").text_content() == "stops a day: at most 2 day 2"
+    assert len(app.days()[1]) <= 2

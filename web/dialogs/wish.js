@@ -13,9 +13,8 @@ const field = (type) => (name, label, more) => ({ type, name, label, ...more });
 export const [place, topic, date, time, number, check] = ["place", "topic", "date", "time", "number", "check"].map(field);
 const required = { required: true };
 
-/** `words` has a label for each value; `none` names the choice of none. */
-const choice = (name, label, words, { none, ...more } = {}) => field("choice")(name, label, { options: [...(none ? [[null, none]] : []), ...Object.entries(words)], ...more });
-const only = (words, keys) => Object.fromEntries(keys.map((key) => [key, words[key]]));
+/** `words` has a label for each value, and as `none` for the choice of none. */
+const choice = (name, label, { none, ...words }, more) => field("choice")(name, label, { options: [...(none ? [[null, none]] : []), ...Object.entries(words)], ...more });
 
 export const dayLabel = (day, at) => [t.day(at + 1), day.date && dayName(day.date), day.town].filter(Boolean).join(" · ");
 
@@ -24,58 +23,56 @@ function day(none, label = t.whichDay) {
   return days.length > 0 && field("choice")("on", label, { options: [...(none ? [[null, none]] : []), ...days], wide: true });
 }
 
+/** The form that a kind's fields make. A choice takes a whole row where it would leave one half empty. */
+function plainFields({ fields, choices }) {
+  const wide = fields.filter(({ type }) => ["choice", "number", "date", "time", "text"].includes(type)).length % 2 === 1;
+  return fields.map((each) => {
+    if (each.type === "day") return day(each.required ? null : t.everyDay);
+    return each.type === "choice" ? choice(each.name, each.label, choices[each.name], { wide }) : each;
+  });
+}
+
+/** Of the kinds whose forms depend on the goal, or on what the wish holds. */
 const FIELDS = {
-  where: ({ id }) =>
+  where: ({ id }, choices) =>
     isTrip()
       ? [place("place", t.town, required), number("days", t.numberOfDays, { max: LONGEST_TRIP }), !id && choice("relation", t.inWhatWay, t.stays)]
-      : [place("place", t.place, required), choice("relation", t.inWhatWay, t.relations, { wide: true })],
+      : [place("place", t.place, required), choice("relation", t.inWhatWay, choices.relation, { wide: true })],
   reach: ({ minutes }) => [
     minutes ? number("minutes", t.minutes, { max: 14_400, step: "any", ...required }) : number("km", t.radius, { min: 0.1, max: 20_000, step: "any", ...required }),
   ],
-  waypoint: () => [place("place", t.place, required)],
-  interest: () => [topic("topic", t.kinds.interest, required), choice("stance", t.inWhatWay, t.stances, { wide: true }), day(t.everyDay)],
   dates: () => [date("start", t.from, { required: isTrip() }), date("end", t.to), !isTrip() && field("weekdays")("weekdays", t.onlyOn), !isTrip() && check("excluded", t.notThese)],
-  demand: () => [
-    choice("key", t.kinds.demand, t.demands, { wide: true }),
+  demand: (_, choices) => [
+    choice("key", t.wishes.demand.name, choices.key, { wide: true }),
     number("amount", t.price, { min: 0, step: "any", when: ({ key }) => key === "max_price", ...required }),
     field("text")("currency", t.currency, { pattern: "[A-Za-z]{3}", when: ({ key }) => key === "max_price" }),
-    topic("topic", t.kinds.interest, { when: ({ key }) => key === "has", ...required }),
+    topic("topic", t.wishes.interest.name, { when: ({ key }) => key === "has", ...required }),
     time("at", t.fromTime, { when: ({ key }) => ["open", "timing"].includes(key) }),
     time("until", t.untilTime, { when: ({ key }) => key === "open" }),
-    choice("part", t.partOfDay, t.parts, { none: t.anyTime, when: ({ key }) => key === "timing" }),
+    choice("part", t.partOfDay, choices.part, { when: ({ key }) => key === "timing" }),
     day(t.everyDay),
   ],
-  rank: () => [choice("by", t.kinds.rank, t.orders), number("count", t.howMany, { max: 10_000 })],
-  transport: () => [choice("mode", t.kinds.transport, t.modes, { wide: true }), day(t.everyDay)],
-  units: () => [choice("unit", t.kinds.units, { km: "km", mi: "mi" })],
   omission: (wish) => [wish.place?.kind !== "pin" && place("place", t.place, required)],
   length: ({ minutes }) => [minutes ? number("minutes", t.minutes, { max: 1080, ...required }) : number("days", t.numberOfDays, { max: LONGEST_TRIP, ...required })],
-  day_edge: () => [choice("edge", t.kinds.day_edge, t.edges), time("at", t.time), place("place", t.placeIfAny), day(t.everyDay)],
-  passage: ({ role }) => [
+  passage: ({ role }, choices) => [
     place("place", role === "transfer" ? t.toTown : t.airportOrStation, { required: role === "transfer" }),
     planDays()[0]?.date ? date("on", t.date, required) : day(null),
     time("at", role === "arrival" ? t.arrivesAt : t.leavesAt, required),
     role === "transfer" && time("until", t.arrivesAt),
-    choice("by", t.by, t.vehicles, { none: t.notSaid }),
+    choice("by", t.by, choices.by),
   ],
   lodging: () => [place("place", t.hotelOrArea, required), day(t.everyNight, t.firstNight), number("nights", t.nights, { max: LONGEST_TRIP, when: ({ on }) => on })],
-  visit: ({ booked }) => [
+  visit: ({ booked }, choices) => [
     place("place", t.place, required),
     day(!booked && t.anyDay),
     time("at", t.time, { required: booked }),
     number("minutes", t.minutes, { max: 1200 }),
-    booked && choice("meal", t.forAMeal, only(t.meals, ["lunch", "dinner"]), { none: t.no }),
+    booked && choice("meal", t.forAMeal, choices.meal),
   ],
-  pause: () => [choice("purpose", t.kinds.pause, t.meals, { wide: true }), time("at", t.fromTime), time("until", t.untilTime), day(t.everyDay), check("skipped", t.skipIt)],
-  free_day: () => [day(null), choice("part", t.partOfDay, t.parts, { none: t.wholeDay })],
-  pace: () => [choice("pace", t.kinds.pace, t.paces, { wide: true }), day(t.everyDay)],
-  stop_count: () => [choice("bound", t.inWhatWay, t.bounds), number("count", t.kinds.stop_count, { max: 100, ...required }), day(t.everyDay)],
-  favour: () => [choice("favour", t.kinds.favour, t.favours, { wide: true })],
-  walking: () => [number("km", t.mostWalking, { min: 0.1, max: 100, step: "any" }), day(t.everyDay)],
 };
 
 export const nameOfKind = ({ kind, role, booked }) =>
-  kind === "passage" ? t.passages[role] : booked ? t.booking : kind === "where" && isTrip() ? t.town : t.kinds[kind];
+  kind === "passage" ? t.wishes.passage.choices.role[role] : booked ? t.booking : kind === "where" && isTrip() ? t.town : t.wishes[kind].name;
 
 function valuesOf(wish, fields) {
   const isDate = fields.some((each) => each?.name === "on" && each.type === "date");
@@ -122,7 +119,8 @@ function objectionTo({ kind }, { start, end, weekdays, at, place }) {
 
 /** A wish with no id is a new one. `judged` is the answer's word on one that stands. */
 export function openWish(wish, judged) {
-  const fields = FIELDS[wish.kind]?.(wish) ?? [];
+  const kind = t.wishes[wish.kind];
+  const fields = FIELDS[wish.kind]?.(wish, kind.choices) ?? plainFields(kind);
   const values = valuesOf(wish, fields);
   const submit = (typed) => {
     const edits = editsFor(wish, changesIn(typed, wish, values));

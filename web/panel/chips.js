@@ -16,6 +16,7 @@ const SYMBOLS = {
   where: "pin", reach: "ruler", waypoint: "pin", interest: "tag", dates: "calendar", length: "calendar", day_edge: "clock", passage: "flight",
   lodging: "bed", visit: "pin", pause: "meal", free_day: "sun", transport: "train", omission: "trash", relocation: "move", walking: "route",
 };
+const CHIEF = { search: ["interest", "where", "dates"], around: ["interest"], trip: ["dates", "lodging"] };
 const VERDICT_SYMBOLS = { met: "check", failed: "alert", unchecked: "question" };
 
 const symbolOf = (wish) => (wish.booked ? "ticket" : (SYMBOLS[wish.kind] ?? "filter"));
@@ -31,13 +32,11 @@ function chip({ wish, judged }) {
 
 /** The wishes that could be added: first those that get a chip of their own while there is none like them. */
 function openings() {
-  const kinds = (...names) => names.map((kind) => ({ kind }));
-  if (goal() === "search") return [kinds("interest", "where", "dates"), kinds("reach", "demand", "rank", "omission")];
-  if (goal() === "around") return [kinds("interest"), kinds("reach", "demand")];
-  if (goal() !== "trip") return [[], []];
+  const chief = CHIEF[goal()] ?? [];
+  const others = Object.keys(t.wishes).filter((kind) => t.wishes[kind].offeredFor.includes(goal()) && !chief.includes(kind));
   const passages = [["arrival", 1], ["departure", planDays().length]].map(([role, on]) => ({ kind: "passage", role, on }));
-  const others = [...passages, { kind: "visit", booked: true, on: state.day || 1 }, { kind: "where", days: 1 }];
-  return [kinds("dates", "lodging"), [...others, ...kinds("interest", "pace", "stop_count", "transport", "pause", "walking", "demand", "favour")]];
+  const filledIn = goal() === "trip" ? [...passages, { kind: "visit", booked: true, on: state.day || 1 }, { kind: "where", days: 1 }] : [];
+  return [chief.map((kind) => ({ kind })), [...filledIn, ...others.map((kind) => ({ kind }))]];
 }
 
 function additions() {

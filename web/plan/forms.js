@@ -31,7 +31,7 @@ export function openDayHours(on) {
   const planned = on && state.shown.reading.request.plan[on - 1];
   const edges = ["start", "end"];
   const values = Object.fromEntries(edges.flatMap((edge) => [[edge, wishFor(edge)?.at ?? planned?.[`${edge}s`] ?? null], [`${edge}At`, wishFor(edge)?.place ?? null]]));
-  const fields = [time("start", t.edges.start), time("end", t.edges.end), place("startAt", t.startsFrom), place("endAt", t.endsAt)];
+  const fields = [time("start", t.wishes.day_edge.choices.edge.start), time("end", t.wishes.day_edge.choices.edge.end), place("startAt", t.startsFrom), place("endAt", t.endsAt)];
   const editFor = (edge, typed) => {
     const [old, isRetimed] = [wishFor(edge), typed[edge] !== values[edge]];
     const wish = { at: isRetimed ? typed[edge] : (old?.at ?? null), place: typed[`${edge}At`] };

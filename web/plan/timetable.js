@@ -89,7 +89,7 @@ function endLine({ name, asked_as: askedAs, time, notes }, number) {
 function breakLine({ meal, start, end, title }, number) {
   const own = wishesOf("pause").find(({ purpose, on }) => purpose === meal && dayNumber(on) === number);
   const wish = own ?? { kind: "pause", purpose: meal, at: start, until: end, on: number };
-  return line("break", meal === "rest" ? "moon" : "meal", span(start, end), t.meals[meal] ?? title, [], () => open(wish));
+  return line("break", meal === "rest" ? "moon" : "meal", span(start, end), t.wishes.pause.choices.purpose[meal] ?? title, [], () => open(wish));
 }
 
 /** In the order of the clock, which on a late day starts again after midnight. */

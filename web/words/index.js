@@ -1,11 +1,12 @@
 import { state } from "../core/store.js";
 import * as en from "./en.js";
 import * as ja from "./ja.js";
+import * as wishes from "./wishes.js";
 
-const LANGUAGES = { en, ja };
+const LANGUAGES = { en: { ...en.words, wishes: wishes.en }, ja: { ...ja.words, wishes: wishes.ja } };
 
-/** The app's words in the chosen language: `t.send`. */
-export const t = new Proxy({}, { get: (_, name) => LANGUAGES[state.language].words[name] });
+/** The app's words in the chosen language: `t.send`, `t.wishes.pace.name`. */
+export const t = new Proxy({}, { get: (_, name) => LANGUAGES[state.language][name] });
 
 export const count = (number) => number.toLocaleString(state.language);
 

@@ -8,7 +8,6 @@ from geoagent.domain.attempts import Attempt, Draft, Sketch, Step
 from geoagent.domain.errors import ServiceError
 from geoagent.domain.maps import Map
 from geoagent.domain.remarks import Remark, remark
-from geoagent.domain.request import Request
 from geoagent.planning.inspection.verdicts import verdicts_for
 from geoagent.planning.model import brief
 from geoagent.planning.model.revisions import REFUSALS, may_name_places, revised
@@ -84,7 +83,7 @@ def _ask(situation: Situation, attempt: Attempt, drawn: Map, sketch: Sketch) -> 
         area=f"{describe_area(area, 'en')} ({area.anchor.label}{rivals})" if area else "none was asked for",
         findings=brief.faults_text(attempt) or "nothing",
         table="\n".join(filter(None, (tables.pin_table(drawn), _the_way(drawn)))),
-        notation=notation.described(*_sections(request)),
+        notation=notation.described(trip=request.goal == "trip", plan=request.goal == "trip"),
         knowing=f"\n{prompt(brief.PACKAGE, 'know')}\n" if may_name_places(situation, drawn) else "",
     )
     is_shown = situation.services.shows_sketches and drawn.places.items
@@ -100,10 +99,6 @@ def _ask(situation: Situation, attempt: Attempt, drawn: Map, sketch: Sketch) -> 
     return (
         (reply, None) if reply and reply.keys() & {"challenges", "edits", "known"} else ({}, remark("model_unusable"))
     )
-
-
-def _sections(request: Request) -> tuple[str, ...]:
-    return ("wishes", "trip_wishes", "plan_edits") if request.goal == "trip" else ("wishes",)
 
 
 def _the_way(drawn: Map) -> str:
