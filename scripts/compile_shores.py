@@ -29,9 +29,8 @@ from shapely import Geometry, GeometryType, STRtree
 
 from geoagent.adapters.atlas.table import read_entries
 from geoagent.domain.geodesy import KM_PER_DEGREE
-from geoagent.render.atlas import Bounds, Shapes, cells, pack
+from geoagent.render.atlas import Bounds, Shapes, cells, pack, parts_of
 from geoagent.render.shores import ARCHIVE, LAYERS, SHORE
-from geoagent.render.terrain import parts_of
 
 Sources = dict[str, Shapes]
 

@@ -21,7 +21,7 @@ Shapes = NDArray[Any]  # of shapely geometries, in degrees
 Bounds = tuple[float, float, float, float]  # west, south, east, north; longitudes may run past 180
 
 ARCHIVE = Path(__file__).parent.parent / "data" / "basemap" / "atlas-v1.zip"
-CREDIT = "Base map: © OpenStreetMap contributors, Natural Earth, GeoNames, MLIT, CODH"
+CREDIT = "Base map: © OpenStreetMap contributors, Natural Earth, GSHHG, GeoNames, MLIT, CODH"
 LAYERS = {
     "land": GeometryType.POLYGON,
     "lakes": GeometryType.POLYGON,
@@ -103,6 +103,12 @@ def unpack(packed: bytes, kinds: Sequence[GeometryType], steps_per_degree: int, 
         coordinates = np.ascontiguousarray(np.cumsum(steps, axis=0) / steps_per_degree + (shift, 0))
         layers.append(shapely.from_ragged_array(kind, coordinates, offsets))
     return layers
+
+
+def parts_of(shapes: object, kind: GeometryType) -> Shapes:
+    parts = shapely.get_parts(shapes)
+    wanted: Shapes = parts[(shapely.get_type_id(parts) == kind) & ~shapely.is_empty(parts)]
+    return wanted
 
 
 def _read(name: str, kinds: Sequence[GeometryType], steps_per_degree: int, shift: float) -> list[Shapes]:

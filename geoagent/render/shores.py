@@ -9,8 +9,7 @@ import shapely
 from shapely import GeometryType
 
 from geoagent.render import atlas
-from geoagent.render.atlas import LOCAL, Bounds, Level, Shapes, cells, read_cell, unpack
-from geoagent.render.terrain import parts_of
+from geoagent.render.atlas import LOCAL, Bounds, Level, Shapes, cells, parts_of, read_cell, unpack
 
 ARCHIVE = atlas.ARCHIVE.with_name("shores-v1.zip")
 SHORE = Level("shore", 1, 4800, 0.0003)

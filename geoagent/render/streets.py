@@ -7,9 +7,9 @@ import shapely
 from shapely import GeometryType
 
 from geoagent.ports.streets import StreetMap, StreetSheet
-from geoagent.render.atlas import Bounds, Shapes
+from geoagent.render.atlas import Bounds, Shapes, parts_of
 from geoagent.render.frames import bounds_of, box_within
-from geoagent.render.terrain import Terrain, parts_of
+from geoagent.render.terrain import Terrain
 
 STREET_LAYERS = {  # in drawing order
     **dict.fromkeys(("ground", "parks", "water"), GeometryType.POLYGON),

@@ -8,7 +8,8 @@ import shapely
 from shapely import GeometryType
 
 from geoagent.domain.geodesy import KM_PER_DEGREE, Point
-from geoagent.render.atlas import CONTINENT, LAYERS, LOCAL, WORLD, Bounds, Level, Shapes, cells, read_cell
+from geoagent.render.atlas import CONTINENT, LAYERS, LOCAL, WORLD, Bounds, Level, Shapes, cells, parts_of, read_cell
+from geoagent.render.shores import shore_within
 
 Terrain = dict[str, Shapes]  # by layer, in drawing order
 
@@ -30,6 +31,8 @@ def terrain_within(bounds: Bounds, pixels: float, ashore: Sequence[Point] = ()) 
     west, south, east, north = np.add(bounds, np.array([-1, -1, 1, 1]) * _CORNER_DEGREES).tolist()
     bounds = (west, south, east, north)  # whose own corners get rounded too, out of sight
     terrain = {name: _layer(name, level, bounds, 0) for name in LAYERS}
+    if width <= STREET_SCALE_DEGREES:
+        terrain |= _fine_shore(bounds, terrain["lakes"])
     if width / pixels < _CORNER_DEGREES / 20:
         terrain |= {name: _rounded(terrain[name]) for name in ("land", "lakes")}
     return terrain | _shore_moved(terrain, bounds, ashore) if ashore else terrain
@@ -84,6 +87,19 @@ def _perhaps_at_sea(points: Sequence[Point], km: float) -> Sequence[int]:
 def _land_near(point: Point, across: float, down: float) -> Shapes:
     bounds = (point.lon - across, point.lat - down, point.lon + across, point.lat + down)
     return _joined([shapes for shapes, _ in _pieces("land", LOCAL, bounds)])
+
+
+def _fine_shore(bounds: Bounds, lakes: Shapes) -> Terrain:
+    """The land with its harbours and lagoons. The shores' own lakes are too angular to draw, but trim the others."""
+
+    def whole(shapes: Shapes) -> shapely.Geometry:
+        return shapely.union_all(shapely.make_valid(shapely.clip_by_rect(shapes, *bounds), method="structure"))
+
+    west, south, east, north = np.add(bounds, np.array([-1, -1, 1, 1]) * 2 * _SHORE_ERROR_DEGREES["lakes"]).tolist()
+    shore = shore_within((west, south, east, north))
+    if len(lakes) and len(shore["lakes"]):
+        lakes = parts_of(whole(lakes) & whole(shore["lakes"]), GeometryType.POLYGON)
+    return {"land": parts_of(whole(_joined([shore["land"], shore["lakes"]])), GeometryType.POLYGON), "lakes": lakes}
 
 
 def _pieces(name: str, level: Level, bounds: Bounds) -> list[tuple[Shapes, Bounds]]:
@@ -159,12 +175,6 @@ def _causeways(spots: Shapes, dry: shapely.Geometry, error: float) -> shapely.Ge
     spots, gaps = spots[gaps < error], gaps[gaps < error]
     beaches = shapely.intersection(shapely.buffer(spots, 1.3 * gaps + 0.001, quad_segs=4), dry)
     return shapely.union_all(shapely.convex_hull(shapely.union(beaches, shapely.buffer(spots, 0.0007, quad_segs=2))))
-
-
-def parts_of(shapes: object, kind: GeometryType) -> Shapes:
-    parts = shapely.get_parts(shapes)
-    wanted: Shapes = parts[(shapely.get_type_id(parts) == kind) & ~shapely.is_empty(parts)]
-    return wanted
 
 
 def _joined(arrays: list[Shapes]) -> Shapes:

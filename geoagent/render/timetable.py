@@ -70,7 +70,9 @@ def _clock(moment: time) -> str:
 
 def _leg_label(leg: Leg, language: str) -> str:
     label = phrase(f"drawn_{leg.mode}", language, minutes=max(1, round(leg.minutes)), distance=distance_label(leg.km))
-    return with_water(phrase("drawn_estimated", language, leg=label) if leg.estimated else label, leg, language)
+    if leg.over_water or leg.may_cross_water:  # a legend has no room for both
+        return with_water(f"~{label}", leg, language)
+    return phrase("drawn_estimated", language, leg=label) if leg.estimated else label
 
 
 def timetable_of(map: Map, language: str) -> out.Timetable | None:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from geoagent.domain.geodesy import KM_PER_DEGREE, Point, wrap_lon
+from geoagent.domain.geodesy import KM_PER_DEGREE, Point, distance_km, wrap_lon
 from geoagent.trips.crossings import road_bridges
 
 Bounds = tuple[float, float, float, float]  # west, south, east, north
@@ -109,7 +109,8 @@ def _way(shores: Shores, start: Point, end: Point, is_driven: bool) -> LandWay |
         return LandWay(may_cross_water=True) if is_one_islet else None
     strip = _Strip(shores, here[0], there[0])
     km, too_narrow = strip.km, 0.0
-    is_unsure = here[1] or there[1] or strip.km_in(strip.within(0.1, "lakes")) > CHANNEL_KM
+    is_offshore = (here[1] or there[1]) and distance_km(start, end) > _ON_THE_SHORE_KM
+    is_unsure = is_offshore or strip.km_in(strip.within(0.1, "lakes")) > CHANNEL_KM
     for width in (0.1 + 0.1 * km, 0.3 + 0.3 * km, 0.6 * km + (DRIVE_ROUND_KM if is_driven else WAY_ROUND_KM)):
         land = strip.within(width, "land")
         if (at_sea := km - strip.km_in(land)) < _TOUCHING_KM:

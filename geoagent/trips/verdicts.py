@@ -142,9 +142,16 @@ class _Judge:
             unknown = sum(not (place.listing.hours or is_event(place)) for place in chosen)
             return _Unchecked(remark("trip_some_hours_unknown", count=unknown)) if unknown else None
         if wish.key == "indoor":
-            return next((remark("check_outdoors", name=each.name) for each in chosen if not is_indoors(each)), None)
+            return next(self._outdoors(wish.on), None)
         adult = (each for each in chosen if "nightlife" in each.topics and "attractions" not in each.topics)
         return next((remark("check_unwanted", name=each.name) for each in adult), None)
+
+    def _outdoors(self, on: DayRef | None) -> Iterator[Remark]:
+        """A booking goes ahead in any weather. Any other stop that was asked for is the traveller's to move."""
+        for number, day, stop, place in self._stops(on):
+            if not (is_indoors(place) or stop.booked or (stop.wishes and stop not in _sights(day))):
+                name = name_for(place, self._language)
+                yield remark("check_wished_outdoors" if stop.wishes else "check_outdoors", name=name, day=number)
 
     def omission(self, wish: rq.Omission) -> Finding:
         there = (place for _, _, stop, place in self._stops(None) if _is(place, wish.place) and not stop.wishes)

@@ -102,3 +102,9 @@ def test_many_points_are_out_at_sea_as_each_alone_would_be():
     at_sea = out_at_sea(points, 5)
     assert at_sea == [index for index, point in enumerate(points) if km_from_land(point) > 5]
     assert 0 < len(at_sea) < len(points)
+
+
+def test_a_view_of_a_town_shows_its_lagoon():
+    land = shapely.union_all(terrain_within((12.30, 45.41, 12.38, 45.47), 1000)["land"])
+    rialto, murano, between = (12.3359, 45.438), (12.3533, 45.4583), (12.335, 45.453)
+    assert [land.contains(shapely.Point(each)) for each in (rialto, murano, between)] == [True, True, False]

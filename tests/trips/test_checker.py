@@ -130,6 +130,15 @@ def test_a_pace_and_a_favour_are_judged_from_the_stops():
     assert [state_of(wish, plan_of()) for wish in wishes] == ["met", "failed", "met", "met"]
 
 
+def test_a_wet_day_is_not_called_dry_while_a_must_see_on_it_is_outdoors():
+    museum = sight("Museum", kind="museum")
+    stops = FIRST, replace(SECOND, wishes=("Park",))
+    for booked, state in ((False, "failed"), (True, "met")):
+        day = Day(date=None, stops=(stops[0], replace(stops[1], booked=booked)))
+        drawn = Map(places=Places((museum, sight("Park", 1, kind="park"))), itinerary=Itinerary((day,)))
+        assert state_of(rq.Demand(key="indoor", on=1), drawn) == state
+
+
 @pytest.mark.parametrize(
     "wish",
     [

@@ -256,7 +256,7 @@ export const words = {
   // The plan
   modes: { transit: "by public transport", walk: "on foot", drive: "by car", bike: "by bicycle" },
   overWater: "over water",
-  mayCrossWater: "water may be in the way",
+  mayCrossWater: "maybe over water",
   leg: (minutes, mode, km, estimated) => `${estimated ? "About " : ""}${minutes} min ${mode} · ${km} km`,
   freeDay: "A free day",
   nothingPlanned: "No stops on this day",
