@@ -4,6 +4,8 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+HAN_FORMS = Path(__file__).parent.parent / "data" / "han_forms.txt"
+
 
 @cache
 def shipped_fonts() -> tuple[str, str]:
@@ -15,6 +17,13 @@ def shipped_fonts() -> tuple[str, str]:
         str(Path(japanese.origin).parent / "fonts" / "ipaexg.ttf"),
         str(Path(western.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"),
     )
+
+
+@cache
+def traditional_forms() -> dict[str, str]:
+    """For the simplified Chinese characters that the Japanese font lacks."""
+    pairs = HAN_FORMS.read_text(encoding="utf-8").strip()
+    return dict(zip(pairs[::2], pairs[1::2], strict=True))
 
 
 def font_for(text: str) -> str:

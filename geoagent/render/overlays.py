@@ -1,7 +1,7 @@
 """What a map draws besides its pins: the area, lines, rings, marks and rival positions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from shapely import Geometry
 from shapely.geometry import mapping
 
 from geoagent.domain.geodesy import Point
-from geoagent.domain.locations import Location
+from geoagent.domain.locations import Area, Location
 from geoagent.domain.maps import Line, Map
 from geoagent.ports.gazetteer import Gazetteer
 from geoagent.render.areas import area_outline, circle, unbroken
@@ -65,9 +65,12 @@ def overlays_of(map: Map, lon: float, gazetteer: Gazetteer | None) -> list[Overl
 
 
 def _area(map: Map, lon: float, gazetteer: Gazetteer | None) -> Iterator[Overlay]:
-    area = map.places.area
-    if area is None or map.itinerary:
-        return
+    if (area := map.places.area) and not map.itinerary:
+        for each in (replace(area, others=()), *area.others):
+            yield from _one_area(each, map, lon, gazetteer)
+
+
+def _one_area(area: Area, map: Map, lon: float, gazetteer: Gazetteer | None) -> Iterator[Overlay]:
     pieces = shapely.get_parts(area_outline(area, lon, gazetteer, [place.point for place in map.places.items]))
     outline = shapely.multipolygons(pieces[shapely.area(pieces) > 0])
     if outline is not None:

@@ -46,6 +46,11 @@ def other_spellings(name: str) -> Iterator[str]:
     yield from (spelling.capitalize() + suffix for spelling in dict.fromkeys((korean, unvoiced, hepburn)))
 
 
+def hangul_romanised(text: str) -> str:
+    """경복궁 gives Gyeongbokgung. Other scripts stay as they are."""
+    return re.sub("[가-힣]+", lambda word: "".join(map(_romanised, word[0])).capitalize(), text)
+
+
 def _romanised(syllable: str) -> str:
     rest, final = divmod(ord(syllable) - _FIRST_SYLLABLE, len(_FINALS))
     initial, vowel = divmod(rest, len(_VOWELS))

@@ -100,10 +100,37 @@ def test_hostile_names_are_written_letter_for_letter(gazetteer, written):
     assert letters.width("$x^2$", 1) == pytest.approx(sum(letters.width(letter, 1) for letter in "$x^2$"))
 
 
-def test_japanese_is_drawn_without_any_font_of_the_machine(monkeypatch):
+@pytest.fixture
+def bare_machine(monkeypatch):
     monkeypatch.setattr(letters, "_system_fonts", tuple)
+    letters._font_with.cache_clear()
+    yield
+    letters._font_with.cache_clear()
+
+
+def test_japanese_is_drawn_without_any_font_of_the_machine(bare_machine):
     outlines = {letters.outline(letter).vertices.tobytes() for letter in "隅田川花火大会□"}
     assert len(outlines) == 8
+
+
+def test_a_name_that_no_font_has_is_drawn_in_other_letters(bare_machine, gazetteer, written):
+    names = [("วัดโพธิ์", "Wat Pho"), ("경복궁",), ("东方明珠",), ("Café วัด อรุณ 2",)]
+    sketch = specimens.scattered(len(names))
+    pins = (
+        replace(pin, listing=replace(pin.listing, name=name, other_names=tuple(others)))
+        for pin, (name, *others) in zip(sketch.places.items, names, strict=True)
+    )
+    to_png(replace(sketch, places=replace(sketch.places, items=tuple(pins))), gazetteer)
+    texts = {text for text, *_ in written}
+    assert {"Wat Pho", "Gyeongbokgung", "東方明珠", "Café … 2"} <= texts
+    assert any("respelt" in text for text in texts)
+
+
+def test_the_caption_names_every_area(gazetteer, written):
+    kyoto, nara, kobe = (gazetteer.lookup(name)[0] for name in ("Kyoto", "Nara", "Kobe"))
+    others = (Area(anchor=nara, radius_km=5), Area(anchor=kobe))
+    to_png(Map(places=Places(area=Area(anchor=kyoto, radius_km=5, others=others))), gazetteer)
+    assert "No places · within 5 km of Kyoto, Nara; in Kobe" in {text for text, *_ in written}
 
 
 @given(st.text(max_size=60))

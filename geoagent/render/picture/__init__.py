@@ -1,11 +1,14 @@
 """A map as a PNG: for people, and as the sketch that a model inspects."""
 
+from dataclasses import replace
+
 from geoagent.domain.maps import Map
+from geoagent.domain.places import Place
 from geoagent.ports.gazetteer import Gazetteer
 from geoagent.ports.streets import StreetMap
 from geoagent.render.frames import Frame, view_of
 from geoagent.render.overlays import overlays_of
-from geoagent.render.picture import annotations, scenery
+from geoagent.render.picture import annotations, letters, scenery
 from geoagent.render.picture.canvas import Canvas, Pen
 from geoagent.render.picture.insets import LOCATOR_HEIGHT, CloseUp, close_up_of, locator, outline_close_up
 from geoagent.render.picture.legend import PADDING, draw_legend
@@ -21,6 +24,7 @@ WIDTH, HEIGHT, LEGEND_WIDTH = 1280, 800, 400
 
 def to_png(map: Map, gazetteer: Gazetteer, streets: StreetMap | None = None) -> bytes:
     """1600 by 1000 pixels. Safe to call from several threads at once."""
+    map = replace(map, places=replace(map.places, items=tuple(_legibly_named(each) for each in map.places.items)))
     frame = Frame.fit(view_of(map), WIDTH - LEGEND_WIDTH, HEIGHT, margin=12 if map.view else 52)
     pins = pins_in(map, frame)
     canvas = Canvas(WIDTH, HEIGHT)
@@ -30,6 +34,12 @@ def to_png(map: Map, gazetteer: Gazetteer, streets: StreetMap | None = None) -> 
     if has_room and (inset := locator(frame, LEGEND_WIDTH - 2 * PADDING, gazetteer, map.language)):
         canvas.paste(inset, frame.width + PADDING, free_to - LOCATOR_HEIGHT - 8, Pen(COLOURS["rule"]))
     return canvas.png()
+
+
+def _legibly_named(place: Place) -> Place:
+    """A name that its source gives is better than a respelt one."""
+    name = next(filter(letters.can_write, (place.name, *place.listing.other_names)), place.name)
+    return place if name == place.name else replace(place, listing=replace(place.listing, name=name))
 
 
 def _panel(

@@ -154,6 +154,8 @@ def _notes(map: Map, pins: list[Pin]) -> Iterator[str]:
     written = sum(any(evidence.origin.model_written for evidence in pin.place.evidence) for pin in pins)
     if written:
         yield phrase("drawn_model_sources", map.language, count=written)
+    if not all(letters.can_write(pin.place.name) for pin in pins[:MOST_NUMBERED]):
+        yield phrase("drawn_respelt", map.language)
     counts = {
         "drawn_out_of_view": len(map.places.items) - len(pins),
         "drawn_excluded": len(map.places.excluded),

@@ -11,8 +11,9 @@ from matplotlib.ft2font import LoadFlags
 from matplotlib.path import Path
 from matplotlib.textpath import TextToPath
 
-from geoagent.render.fonts import shipped_fonts
+from geoagent.render.fonts import shipped_fonts, traditional_forms
 from geoagent.render.frames import Coordinates
+from geoagent.text.spellings import hangul_romanised
 
 # Matplotlib lays these out as runs, since their letters join or run right to left: Hebrew to Khmer.
 _SHAPED = re.compile("([\u0590-\u109f\u1780-\u17ff](?:[\u0590-\u109f\u1780-\u17ff ]*[\u0590-\u109f\u1780-\u17ff])?)")
@@ -28,6 +29,20 @@ class Outline:
     vertices: Coordinates  # y runs up from the baseline
     codes: np.ndarray
     width: float
+
+
+def can_write(text: str) -> bool:
+    return text.isascii() or all(_font_with(character) for character in text if character.isalpha())
+
+
+def legible(text: str) -> str:
+    """What no font has is respelt: Korean in Latin letters and Chinese in traditional ones. Other words become "…"."""
+    if text.isascii() or all(map(_font_with, text)):
+        return text
+    if not can_write("한"):
+        text = hangul_romanised(text)
+    forms = (each if _font_with(each) else traditional_forms().get(each, each) for each in text)
+    return re.sub("\0[\0 ]*(?<! )", "…", "".join(each if _font_with(each) else "\0" * each.isalnum() for each in forms))
 
 
 def outline(text: str) -> Outline:
@@ -72,12 +87,12 @@ def _fitting(text: str, size: float, room: float) -> int:
 
 def _one_line(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", text[:_LONGEST]).split())
-    return "".join(character for character in text if character.isprintable() and not "\ufe00" <= character <= "\ufe0f")
+    return legible("".join(each for each in text if each.isprintable() and not "\ufe00" <= each <= "\ufe0f"))
 
 
 def _pieces(text: str) -> list[str]:
     pieces: list[str] = []
-    for index, run in enumerate(_SHAPED.split(text)):
+    for index, run in enumerate(_SHAPED.split(legible(text))):
         pieces += [run] if index % 2 else run
     return pieces
 
@@ -85,8 +100,8 @@ def _pieces(text: str) -> list[str]:
 @lru_cache(maxsize=8192)
 def _traced(piece: str) -> Outline:
     file = _font_with(piece[0])
-    if file is None:
-        return outline("□" * len(piece))
+    if file is None:  # a control character
+        return outline("")
     if len(piece) > 1:
         return _shaped(piece, file)
     font = get_font(file)
@@ -103,6 +118,7 @@ def _shaped(run: str, file: str) -> Outline:
     return Outline(np.reshape(vertices, (-1, 2)) / _SIZE, np.array(codes, Path.code_type), advance)
 
 
+@lru_cache(maxsize=8192)
 def _font_with(character: str) -> str | None:
     japanese, western = shipped_fonts()
     shipped = (western, japanese) if _NOT_JAPANESE.match(character) else (japanese, western)
