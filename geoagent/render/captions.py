@@ -1,6 +1,6 @@
 """The words that every drawing puts on a map."""
 
-import re
+from collections import defaultdict
 from functools import lru_cache
 
 from geoagent.domain.locations import Area, Location, Precision
@@ -8,11 +8,11 @@ from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
 from geoagent.domain.when import When
 from geoagent.render.style import reach_km
+from geoagent.text.areas import japanese_among, name_in
 from geoagent.text.dates import describe_when
 from geoagent.text.messages import phrase
 
 SEPARATOR = " · "
-_KANA = re.compile("[ぁ-ヿ]")
 
 
 @lru_cache(maxsize=1024)
@@ -26,8 +26,8 @@ def local_name(place: Place) -> str:
 
 
 def location_name(location: Location, language: str) -> str:
-    japanese = language == "ja" and (location.country == "JP" or _KANA.search(location.local_name))
-    return location.local_name if japanese and location.local_name else location.name
+    is_readable = not location.local_name or japanese_among([location.local_name], location.country)
+    return name_in(location, language) if is_readable else location.name
 
 
 def web_link(url: str) -> str:
@@ -42,7 +42,19 @@ def distance_label(km: float) -> str:
 
 
 def area_label(area: Area, language: str) -> str:
-    name = area.asked_as if area.members and area.asked_as else location_name(area.anchor, language)
+    """With its other areas. Those of one shape are named together: "within 5 km of Kyoto, Nara"."""
+    by_shape = defaultdict(list)
+    for each in (area, *area.others):
+        by_shape[each.radius_km, each.path, each.direction, each.without].append(each)
+    return "; ".join(_label_of_one_shape(areas, language) for areas in by_shape.values())
+
+
+def _label_of_one_shape(areas: list[Area], language: str) -> str:
+    area = areas[0]
+    names = (
+        each.asked_as if each.members and each.asked_as else location_name(each.anchor, language) for each in areas
+    )
+    name = ("、" if language == "ja" else ", ").join(names)
     if area.radius_km is None:
         label = phrase("drawn_along" if area.path else "drawn_region", language, name=name)
     else:
@@ -51,8 +63,8 @@ def area_label(area: Area, language: str) -> str:
     if area.direction:
         label = phrase("drawn_side", language, area=label, side=phrase(f"drawn_{area.direction}", language))
     if area.without:
-        names = ", ".join(location_name(location, language) for location in area.without)
-        label = phrase("drawn_without", language, area=label, names=names)
+        without = ", ".join(location_name(location, language) for location in area.without)
+        label = phrase("drawn_without", language, area=label, names=without)
     return label
 
 

@@ -1,11 +1,34 @@
 """Places and areas in words."""
 
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
 from geoagent.domain.locations import Area, Location
 from geoagent.text.messages import phrase
 from geoagent.text.normalise import has_cjk
 
+COUNTRIES_JA = Path(__file__).parent.parent / "data" / "countries_ja.txt"
+_KANA = re.compile("[ぁ-ヺ]")
+
+
+@cache
+def _countries_in_japanese() -> dict[str, str]:
+    return {f"country:{line[:2]}": line[3:] for line in COUNTRIES_JA.read_text(encoding="utf-8").splitlines()}
+
+
+def japanese_among(names: Sequence[str], country: str) -> str:
+    """Abroad, a name in Korean or in simplified Chinese is none."""
+    written = [name for name in names if has_cjk(name)]
+    if country not in ("JP", ""):
+        written = [name for name in written if _KANA.search(name) or all(e.encode("cp932", "ignore") for e in name)]
+    return written[0] if written else ""
+
 
 def name_in(location: Location, language: str) -> str:
+    if language == "ja" and location.precision == "country" and location.id in _countries_in_japanese():
+        return _countries_in_japanese()[location.id]
     return location.local_name if language == "ja" and has_cjk(location.local_name) else location.name
 
 

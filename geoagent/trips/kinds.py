@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from geoagent.domain.places import Place
-from geoagent.text.normalise import has_cjk, name_key
+from geoagent.text.areas import japanese_among
+from geoagent.text.normalise import name_key
 from geoagent.text.phrases import load_vocabulary
 from geoagent.text.topics import find_topics
 
@@ -90,4 +91,4 @@ def is_too_vague(place: Place) -> bool:
 
 def name_for(place: Place, language: str) -> str:
     names = (place.name, *place.listing.other_names)
-    return next((name for name in names if language == "ja" and has_cjk(name)), place.name)
+    return (japanese_among(names, place.location.country) if language == "ja" else "") or place.name

@@ -15,6 +15,7 @@ from geoagent.domain.ids import content_id
 from geoagent.domain.locations import Area, Location, Precision
 from geoagent.domain.remarks import remark
 from geoagent.ports.source import Found, Query
+from geoagent.text.areas import japanese_among
 from geoagent.text.normalise import has_cjk, name_key, name_keys, search_terms
 from geoagent.text.topics import is_known_topic, narrower_topics
 
@@ -182,13 +183,14 @@ def _listing(entry: Entry) -> Listing:
 
 
 def _location(entry: Entry) -> Location:
+    others = items(entry.other_names)
     return Location(
         id=content_id("atlas", entry.name, f"{entry.lat},{entry.lon}"),
         name=entry.name,
         point=_point(entry),
         precision=cast(Precision, entry.precision),
         geocoder="guide" if entry.source == "guide" else "atlas",
-        local_name=max(items(entry.other_names), key=has_cjk, default=""),
+        local_name=japanese_among(others, entry.country) or max(others, key=has_cjk, default=""),
         context=entry.context,
         country=entry.country,
         parents=items(entry.parents),

@@ -1,17 +1,15 @@
 """From pins to the description of a map."""
 
-import re
 from dataclasses import replace
 
 from geoagent.domain.documents import SetAside
 from geoagent.domain.errors import SkillError
 from geoagent.domain.geodesy import distance_km
-from geoagent.domain.maps import Line, Map, Ring
+from geoagent.domain.maps import Line, Map
 from geoagent.domain.places import Place, Places
 from geoagent.skills.context import Context
+from geoagent.text.areas import japanese_among, name_in
 from geoagent.text.normalise import has_cjk
-
-_KANA = re.compile("[ぁ-ヺ]")
 
 
 def draw_map(ctx: Context, places: Places, title: str = "", language: str = "en") -> Map:
@@ -23,7 +21,7 @@ def draw_map(ctx: Context, places: Places, title: str = "", language: str = "en"
         language: "en" or "ja", for the map's own words.
     """
     area = places.area
-    first_month, others = _first_month(places), area.others if area else ()
+    first_month = _first_month(places)
 
     def order(place: Place) -> tuple[object, ...]:
         km = distance_km(place.point, area.anchor.point) if area else 0.0
@@ -35,7 +33,6 @@ def draw_map(ctx: Context, places: Places, title: str = "", language: str = "en"
         title=title,
         language=language,
         lines=tuple(Line(points=track.points, kind="track", label=track.name) for track in places.tracks),
-        rings=tuple(Ring(centre=each.anchor.point, radius_km=each.radius_km) for each in others if each.radius_km),
     )
 
 
@@ -76,12 +73,8 @@ def _locally_named(item: SetAside) -> SetAside:
 
 def _in_japanese(place: Place) -> Place:
     listing = place.listing
-    names = (
-        name
-        for name in listing.other_names
-        if _KANA.search(name) or (place.location.country in ("JP", "") and has_cjk(name))
-    )
-    if has_cjk(listing.name) or not (name := next(names, "")):
+    own = [name_in(place.location, "ja")] if place.location.name == listing.name else []
+    if has_cjk(listing.name) or not (name := japanese_among([*listing.other_names, *own], place.location.country)):
         return place
     others = (listing.name, *(each for each in listing.other_names if each != name))
     return replace(place, listing=replace(listing, name=name, other_names=others))
