@@ -1,6 +1,7 @@
 """The atlas and the gazetteer, as programs meet them."""
 
 import os
+import re
 import shutil
 import sqlite3
 from collections import Counter
@@ -99,6 +100,11 @@ def test_the_atlas_is_large_and_every_entry_is_whole():
         ("Stari Most", 43.337, 17.815, 0.5),
         ("Chenonceau castle", 47.325, 1.07, 1),
         ("Naples Cathedral", 40.85, 14.26, 3),
+        ("Eiffelturm", 48.858, 2.294, 1),
+        ("羅浮宮", 48.861, 2.336, 1),
+        ("콜로세움", 41.89, 12.492, 1),
+        ("MoMA", 40.761, -73.978, 1),
+        ("Beppu Onsen", 33.28, 131.5, 10),
         ("Central Park, Cluj-Napoca", 46.77, 23.58, 1),
     ],
 )
@@ -159,6 +165,33 @@ def test_a_citys_museums_come_with_their_source_and_the_best_known_first(agent):
     (evidence, *_) = museums["Prado Museum"]["evidence"]
     assert evidence["model_written"]
     assert "position from" in evidence["source"]
+
+
+@pytest.mark.parametrize(
+    ("topic", "place", "member", "stranger"),
+    [
+        ("art museums", "Milan", "Museo Poldi Pezzoli", "Milan Natural History Museum"),
+        ("parks", "London", "St James's Park", "Park Lane"),
+        ("palaces", "Paris", "Luxembourg Palace", "Tuileries Palace"),
+        ("castles", "Munich", "Nymphenburg Palace", "Palais Holnstein"),
+    ],
+)
+def test_a_kind_has_its_famous_members_and_no_strangers(agent, topic, place, member, stranger):
+    names = found(agent, topic, place)
+    assert stranger not in names
+    assert member in names
+
+
+def test_a_derived_place_that_a_model_corrected_says_so_and_dates_its_record(agent):
+    (evidence, *_) = found(agent, "squares", "Paris")["Place de la Concorde"]["evidence"]
+    assert evidence["model_written"]
+    assert re.search("201[46]", evidence["source"])
+
+
+def test_a_japanese_answer_has_japanese_names_for_foreign_sights_and_countries(agent):
+    answer = agent.ask("韓国の宮殿")
+    assert pins_of(answer)[0]["properties"]["name"] == "景福宮"
+    assert "South Korea" not in answer.text
 
 
 def test_a_states_national_parks_leave_out_its_neighbours(agent):

@@ -23,41 +23,17 @@ from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
-from places import Place, place_at
-from records import WIDE_KINDS, Record, Records
+from kinds import WIDE_KINDS, read_kinds
+from places import Place, place_at, sections
+from records import Record, Records
 from wording import are_akin, is_generic, kind_of, likeness, words_of
 
 from geoagent.domain.geodesy import Point, distance_km
 from geoagent.domain.locations import Location
 from geoagent.ports.gazetteer import Gazetteer
 from geoagent.text.normalise import has_cjk, name_key
-from geoagent.text.topics import broader_topics, is_known_topic
 
 _HERE = Path(__file__).parent
-_SHORT_KINDS = {
-    "art": "art museum",
-    "science": "science museum",
-    "np": "national park",
-    "heritage": "world heritage",
-    "old": "old town",
-    "area": "neighbourhood",
-    "sight": "attractions",
-    "view": "viewpoint",
-    "falls": "waterfall",
-    "fun": "theme park",
-    "spa": "hot spring",
-    "ski": "ski resort",
-    "cable": "cable car",
-    "film": "film location",
-    "worship": "place of worship",
-    "building": "architecture",
-    "statue": "public art",
-    "hall": "music venue",
-}
-_NO_SIGHTS = (
-    *(*WIDE_KINDS, "mountain", "volcano", "river", "hiking"),
-    *("town", "station", "university", "stadium", "ski resort"),
-)
 _SETTLED_KINDS = ("town", "old town", "neighbourhood", "hot spring", "ski resort", "beach", "island", "ruins")
 _LARGE_KINDS = (*WIDE_KINDS, "mountain", "volcano", "gorge", "hiking", "river")
 _ALIKE = 0.8
@@ -106,12 +82,10 @@ class Chosen:
 
     def _lines(self) -> Iterator[tuple[_Line, _Section]]:
         for path in sorted((_HERE / "chosen").glob("*.txt")):
-            for section in path.read_text(encoding="utf-8").split("# ")[1:]:
-                heading, *lines = filter(None, section.splitlines())
-                name, _, country = heading.rpartition(", ")
+            for name, country, lines in sections(path):
                 town = self._settlement(name, country, None) if name else None
                 if name and not town:
-                    print(f"unknown\t{heading}", file=sys.stderr)
+                    print(f"unknown\t{name}, {country}", file=sys.stderr)
                     continue
                 yield from ((_read(line), _Section(town, country)) for line in lines)
 
@@ -318,11 +292,6 @@ def _starts(name: str) -> Iterator[str]:
 def _read(text: str) -> _Line:
     if not (found := re.fullmatch(r"(\d+) (\S+) (.+)", text)):
         raise SystemExit(f"This line is not understood: {text}")
-    kinds = [_SHORT_KINDS.get(kind, kind) for kind in found[2].split(",")]
-    if unknown := [kind for kind in kinds if not is_known_topic(kind)]:
-        raise SystemExit(f"{unknown[0]} is no topic: {text}")
-    if kinds[0] not in _NO_SIGHTS and not _is_a_sight(kinds):
-        kinds.append("attractions")
     parts = found[3].split("|")
     first, *others = (part for part in parts if part[0] not in "=@")
     return _Line(
@@ -330,10 +299,6 @@ def _read(text: str) -> _Line:
         with_town=first if ", " in first else "",
         hints=[part[1:] for part in parts if part[0] == "="],
         by=next((part[1:] for part in parts if part[0] == "@"), ""),
-        kinds=list(dict.fromkeys(kinds)),
+        kinds=read_kinds(found[2]),
         fame=min(0.98, int(found[1]) / 10),
     )
-
-
-def _is_a_sight(kinds: list[str]) -> bool:
-    return any("attractions" in (kind, *broader_topics(kind)) for kind in kinds)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from babel.languages import get_official_languages
+from kinds import WIDE_KINDS, is_a_sight
 from places import Place, place_at, town_around
-from records import WIDE_KINDS, Record, Records
+from records import Record, Records
 from wording import are_akin, in_english, is_generic, is_in_language, likeness
 
 from geoagent.domain.geodesy import Point, distance_km
@@ -33,6 +34,15 @@ _ENOUGH_IN_A_TOWN, _MOST_IN_A_TOWN = 12, 50
 _CITY = 100_000
 _LEFT_OUT = frozenset(Path(__file__).with_name("left_out.txt").read_text(encoding="utf-8").splitlines())
 _LODGING = re.compile(r"\b(?:H[oô]s?tel|Guest ?house|Pension|Restaurant)\b(?! d)")
+_IN_NAME_ONLY = re.compile(  # halls, courts, offices and sports grounds that are called palace, park or square
+    r"(?i)^pala[ci]\w+ .*(?:congr[eè]s|deportes|sports|justic|ferias|velódromo)|^parque (?:científico|comercial)"
+    r"|^plaza de toros|centro comercial|^edificio|\w (?:place|plaza)$|ballpark|\bclub$|convention cent"
+    r"|police station|post office|hospital$|besucherzentrum|運動公園|スポーツ"
+)
+_CHRISTIAN = re.compile(r"Templo .*(?:Expiatorio|Votivo|convento|Señora|\bSan(?:t[ao])?\b)")
+_MUSEUM = re.compile(r"(?i)mus[eé](?:um|o|e|u|et)\b")
+_CLUMSY = re.compile(r"^Temple (?=.+(?:-ji|-dera|-in)$)| Ward(?= Park| Zoo)")
+_LATTER_DAY_COUNTRIES = ("US", "CA", "AU", "NZ", "GB", "DE", "SE", "AR")
 _ONE_TO_A_QUARTER = ("cathedral", "castle", "palace", "zoo", "aquarium", "old town", "monastery")
 _MAIN_STATION = re.compile(r"Hbf|HB$|SBB$|Central|Centraal|hl\.n\.|Glown|Termini| C$")
 
@@ -100,17 +110,27 @@ def _place(records: list[Record], gazetteer: Gazetteer) -> Place | None:
     if kind == "station":
         return _station(records, town)
     names = list(dict.fromkeys(_names(records, town, gazetteer)))
-    if not names or names[0] in _LEFT_OUT or _LODGING.search(names[0]):
+    if not names or _is_no_sight(names[0], kind, records, town):
         return None
-    if kind == "tower" and len(sources) == 1 and not is_recommended:
-        return None  # mostly offices
-    if kind == "temple" and town and names[0] == f"{town.name} Temple" and sources == {"wikipedia-es"}:
-        return None  # of the Latter-day Saints, and closed to visitors
-    finer = [topic for topic in name_topics(names[0]) if kind == "museum" and topic.endswith(" museum")]
-    is_art = kind == "museum" and re.search(r"\bArt\b|\bArte\b|Kunst|\b[Aa]rts?\b", names[0])
-    place = place_at(records, names, ["art museum"] if is_art else finer or [kind], fame)
+    place = place_at(records, [_CLUMSY.sub("", names[0]), *names[1:]], [_kind_by(names[0], kind)], fame)
     place.town = town
     return place
+
+
+def _is_no_sight(name: str, kind: str, records: list[Record], town: Location | None) -> bool:
+    sources = {record.source for record in records}
+    if kind == "tower" and len(sources) == 1 and not any(record.is_recommended for record in records):
+        return True  # mostly offices
+    is_in_one_article = kind == "temple" and sources == {"wikipedia-es"} and name.endswith(" Temple")
+    if is_in_one_article and town and (name == f"{town.name} Temple" or town.country in _LATTER_DAY_COUNTRIES):
+        return True  # of the Latter-day Saints, and closed to visitors
+    return name in _LEFT_OUT or bool(_LODGING.search(name) or _IN_NAME_ONLY.search(name))
+
+
+def _kind_by(name: str, kind: str) -> str:
+    if kind == "attractions":
+        return next(filter(is_a_sight, name_topics(name)), "museum" if _MUSEUM.search(name) else kind)
+    return "church" if kind == "temple" and _CHRISTIAN.match(name) else kind
 
 
 def _is_credible(records: list[Record], kind: str, town: Location | None, gazetteer: Gazetteer) -> bool:

@@ -4,10 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+from kinds import WIDE_KINDS, in_full
 from provinces import Provinces
-from records import WIDE_KINDS, Record
+from records import Record
 from wording import is_generic
 
 from geoagent.adapters.atlas.table import Entry
@@ -71,9 +73,25 @@ class Place:
     wikidata: str = ""
     timezone: str = ""
     model_written: bool = False
+    is_reviewed: bool = False  # derived, and then corrected by a model
     spellings: list[str] = field(default_factory=list)  # looked up by, but never shown
+    translations: list[str] = field(default_factory=list)  # the same, however little known it is
     has_namesakes: bool = False  # its first name finds it only together with its town
     details: dict[str, Any] = field(default_factory=dict)
+
+    def is_in(self, country: str, gazetteer: Gazetteer) -> bool:
+        """Or close to it, where no country is stated."""
+        if self.country:
+            return self.country == country
+        return any(town.country == country for town in gazetteer.nearest(self.point, limit=8))
+
+
+def sections(path: Path) -> Iterator[tuple[str, str, list[str]]]:
+    """The town, if any, and the country of each heading in a model-written file, with the lines under it."""
+    for section in path.read_text(encoding="utf-8").split("# ")[1:]:
+        heading, *lines = filter(None, section.splitlines())
+        town, _, country = heading.rpartition(", ")
+        yield town, country, lines
 
 
 def place_at(records: list[Record], names: list[str], kinds: list[str], fame: float) -> Place:
@@ -150,7 +168,9 @@ def entry_of(place: Place, gazetteer: Gazetteer, provinces: Provinces) -> Entry:
     )
     details = dict(place.details)
     address = details.pop("address", "") or _address(place.point, town, context, wide, gazetteer)
-    listing = Listing(name="", categories=tuple(place.kinds), facts=tuple(details.get("facts", {}).items()))
+    timezone = place.timezone or (around[0].timezone if around else "")
+    kinds = in_full(place.kinds, place.names, timezone)
+    listing = Listing(name="", categories=tuple(kinds), facts=tuple(details.get("facts", {}).items()))
     topics = listing_topics(listing)
     if "facts" not in details and (roof := _roof(place.kinds[0])):
         details["facts"] = {"indoor": roof}
@@ -163,7 +183,7 @@ def entry_of(place: Place, gazetteer: Gazetteer, provinces: Provinces) -> Entry:
         other_names="|".join(names[1:]),
         spellings="|".join({name_key(name): name for name in _spellings(place, town, gazetteer)}.values()),
         code=place.code,
-        kinds="|".join(place.kinds),
+        kinds="|".join(kinds),
         topics="|".join(topics),
         lat=str(round(place.point.lat, 5)),
         lon=str(round(place.point.lon, 5)),
@@ -174,11 +194,11 @@ def entry_of(place: Place, gazetteer: Gazetteer, provinces: Provinces) -> Entry:
         context=context,
         parents="|".join(parents),
         country=around[0].country if around else "",
-        timezone=place.timezone or (around[0].timezone if around else ""),
+        timezone=timezone,
         source=place.source,
         record=" ".join(place.record.split()),
         stands_at=place.stands_at,
-        model_written="yes" if place.model_written else "",
+        model_written="yes" if place.model_written or place.is_reviewed else "",
         details=json.dumps(details, ensure_ascii=False) if details else "",
     )
 
@@ -214,6 +234,7 @@ def _spellings(place: Place, town: Location | None, gazetteer: Gazetteer) -> Ite
             yield from (re.sub(old, new, name) for old, new in _OTHER_SPELLINGS)
         if town and is_known and not has_cjk(name) and is_generic(name):
             yield f"{town.name} {name}"
+    yield from place.translations
     bare = _KIND_WORDS.sub("", place.names[0])
     is_own = len(bare) > 4 and not all(gazetteer.word_classes(word) for word in bare.split())
     is_free = all(sense.prominence < 4.3 for sense in gazetteer.senses(bare)[:1]) and not any(

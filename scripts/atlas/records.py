@@ -13,13 +13,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
+from kinds import WIDE_KINDS
 from wording import are_akin, is_no_place, kind_of, likeness
 
 from geoagent.adapters.gazetteer.tables import read_table
 from geoagent.domain.geodesy import KM_PER_DEGREE, Point, distance_km
 from geoagent.text.normalise import has_cjk
 
-WIDE_KINDS = ("national park", "island", "lake", "nature")
 _LISTING = re.compile(r"(.+?) \((.+), (see|do|buy|go|listing|vicinity|other)\)")
 _STOP = re.compile(r"metro|l[ií]nea|subte|tren|tranv|m[ée]tro|stanc|RER|cercan", re.IGNORECASE)
 _NOT_A_SIGHT = re.compile("事故|事件|の戦い|地震|警察|病院|学校|[郡県州線]$")
@@ -177,7 +177,7 @@ def _geonames(path: Path) -> Iterator[Record]:
     for number, name, _, _, lat, lon, group, code, *_ in (line.split("\t") for line in lines):
         if group != "P" and code != "HTL" and (point := _point(lat, lon)):
             kind = "stop" if code in ("MTRO", "RSTN", "BUSTN") else ""
-            yield Record(source="gazetteer", title=f"geonames:{number}", names=(name,), point=point, kind=kind)
+            yield Record(source="singapore", title=f"geonames:{number}", names=(name,), point=point, kind=kind)
 
 
 def _stations(path: Path) -> Iterator[Record]:

@@ -33,7 +33,7 @@ _LATIN = "a b v g d e e zh z i y k l m n o p r s t u f kh ts ch sh shch - y - e 
 _ROMANISED = str.maketrans(dict(zip("абвгдеёжзийклмнопрстуфхцчшщъыьэюя", _LATIN, strict=True)))
 _WORD = re.compile(r"[^\W_]+")
 _FAMILIES = (
-    "museum, art museum, science museum, gallery, palace, castle",
+    "museum, art museum, science museum, history museum, gallery, palace, castle",
     "cathedral, church, monastery, shrine, temple, mosque, synagogue, place of worship",
     "castle, palace, ruins, old town, history, architecture",
     "park, garden, zoo, theme park",

@@ -9,8 +9,8 @@ from geoagent.domain.errors import SettingsError
 from geoagent.text.normalise import fold, name_key, search_terms
 
 TABLE = Path(__file__).parent.parent.parent / "data" / "atlas" / "places.xz"
-_WIKIPEDIA = "Wikipedia contributors, through DBpedia (CC BY-SA 3.0)"
-_WIKIVOYAGE = "Wikivoyage contributors (CC BY-SA 3.0)"
+_WIKIPEDIA = "Wikipedia contributors, through DBpedia 2014 (CC BY-SA 3.0)"
+_WIKIVOYAGE = "Wikivoyage contributors, 2016 (CC BY-SA 3.0)"
 # Where a position comes from: the source's title and its credit.
 SOURCES: Mapping[str, tuple[str, str]] = {
     "wikipedia-es": ("Spanish Wikipedia, 2014", _WIKIPEDIA),
@@ -24,6 +24,7 @@ SOURCES: Mapping[str, tuple[str, str]] = {
     "airports": ("OurAirports", "OurAirports; airportsdata (MIT)"),
     "stations": ("Deutsche Bahn", "DB InfraGO (CC BY 4.0); © OpenStreetMap contributors"),
     "gazetteer": ("GeoNames", "GeoNames (CC BY 4.0)"),
+    "singapore": ("GeoNames, 2016", "GeoNames, 2016 (CC BY 3.0)"),
     "gazetteer-ja": ("Japan's addresses and stations", "Geolonia; Geoshape, CODH; 国土数値情報, MLIT (CC BY 4.0)"),
     "guide": ("Starter guide", "Starter guide: model-written"),
 }
