@@ -13,6 +13,7 @@ from geoagent.text.dates import describe_when
 from geoagent.text.messages import phrase
 
 SEPARATOR = " · "
+_MOST_NAMED = 5
 
 
 @lru_cache(maxsize=1024)
@@ -51,10 +52,8 @@ def area_label(area: Area, language: str) -> str:
 
 def _label_of_one_shape(areas: list[Area], language: str) -> str:
     area = areas[0]
-    names = (
-        each.asked_as if each.members and each.asked_as else location_name(each.anchor, language) for each in areas
-    )
-    name = ("、" if language == "ja" else ", ").join(names)
+    names = [name for each in areas for name in _names_of(each, language)]
+    name = ("、" if language == "ja" else ", ").join(names[:_MOST_NAMED]) + "…" * (len(names) > _MOST_NAMED)
     if area.radius_km is None:
         label = phrase("drawn_along" if area.path else "drawn_region", language, name=name)
     else:
@@ -66,6 +65,12 @@ def _label_of_one_shape(areas: list[Area], language: str) -> str:
         without = ", ".join(location_name(location, language) for location in area.without)
         label = phrase("drawn_without", language, area=label, names=without)
     return label
+
+
+def _names_of(area: Area, language: str) -> list[str]:
+    if area.members and area.asked_as:
+        return [area.asked_as]
+    return [location_name(each, language) for each in area.members or (area.anchor,)]
 
 
 def subtitle(map: Map) -> str:

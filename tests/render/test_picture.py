@@ -127,10 +127,10 @@ def test_a_name_that_no_font_has_is_drawn_in_other_letters(bare_machine, gazette
 
 
 def test_the_caption_names_every_area(gazetteer, written):
-    kyoto, nara, kobe = (gazetteer.lookup(name)[0] for name in ("Kyoto", "Nara", "Kobe"))
-    others = (Area(anchor=nara, radius_km=5), Area(anchor=kobe))
+    kyoto, nara, kobe, uji = (gazetteer.lookup(name)[0] for name in ("Kyoto", "Nara", "Kobe", "Uji"))
+    others = (Area(anchor=nara, radius_km=5), Area(anchor=kobe, members=(kobe, uji)))
     to_png(Map(places=Places(area=Area(anchor=kyoto, radius_km=5, others=others))), gazetteer)
-    assert "No places · within 5 km of Kyoto, Nara; in Kobe" in {text for text, *_ in written}
+    assert "No places · within 5 km of Kyoto, Nara; in Kobe, Uji" in {text for text, *_ in written}
 
 
 @given(st.text(max_size=60))

@@ -87,7 +87,8 @@ def _fitting(text: str, size: float, room: float) -> int:
 
 def _one_line(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", text[:_LONGEST]).split())
-    return legible("".join(each for each in text if each.isprintable() and not "\ufe00" <= each <= "\ufe0f"))
+    text = legible("".join(each for each in text if each.isprintable() and not "\ufe00" <= each <= "\ufe0f"))
+    return " ".join(text.split())
 
 
 def _pieces(text: str) -> list[str]:
