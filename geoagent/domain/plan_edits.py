@@ -90,7 +90,7 @@ def _with_other_wishes(request: Request, edit: ed.Edit, plainly: Plainly) -> Req
 def _after_adding(before: Request, request: Request, wish: Wish) -> Request:
     days = _days_meant(request, wish)
     match wish:
-        case rq.Favour() | rq.Reach() | rq.Demand() if _said(wish) in map(_said, before.wishes):
+        case rq.Favour() | rq.Reach() | rq.Demand() if wish.bare in (each.bare for each in before.wishes):
             return request
         case rq.Favour() | rq.Reach():
             return _opened(request, days, afresh=True)
@@ -122,10 +122,6 @@ def _after_adding(before: Request, request: Request, wish: Wish) -> Request:
         case rq.Passage():
             return _with_passage(before, request, wish)
     return request
-
-
-def _said(wish: Wish) -> Wish:
-    return replace(wish, id="", source="words", cited=())
 
 
 def _days_meant(request: Request, wish: Wish | ed.ShiftHours) -> list[int]:

@@ -1,8 +1,8 @@
 """All that the user wants, as data. Planners, skills and inspection see this, and never the words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, time
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import Discriminator, Field
 
@@ -52,6 +52,11 @@ class _Wish(_Kind):
     id: str = ""  # `apply` gives it one, which lasts
     source: Source = "control"
     cited: tuple[Span, ...] = ()
+
+    @property
+    def bare(self) -> Self:
+        """Equal for two that ask the same, whoever made them and from whichever words."""
+        return replace(self, id="", source="words", cited=())
 
 
 class TripWish(_Wish):

@@ -15,8 +15,8 @@ from geoagent.planning import trips
 from geoagent.planning.changes import changes_between
 from geoagent.planning.inspection.verdicts import verdicts_for
 from geoagent.planning.pins import pins_in
-from geoagent.planning.rules.writer import as_a_map
 from geoagent.planning.situation import Situation
+from geoagent.program.rewrites import as_a_map
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -20,9 +20,9 @@ from geoagent.graphs.state import Earlier, State, Work, earlier_in, remembering,
 from geoagent.graphs.tasks import work_for
 from geoagent.graphs.threads import Thread, recall, remember
 from geoagent.planning import inspection
-from geoagent.planning.changes import keeping_ids
+from geoagent.planning.changes import with_old_ids
 from geoagent.planning.model.look import look
-from geoagent.planning.model.programs import telling
+from geoagent.planning.model.programs import with_its_answer
 from geoagent.planning.situation import Finish, Look, Move, Propose, Situation
 from geoagent.planning.strategies import STRATEGIES
 from geoagent.program.rewrites import calls
@@ -88,7 +88,7 @@ def _next_move(work: Work, run: Run) -> Move:
     situation = _situation(work, run)
     move = Finish() if task.program else STRATEGIES[turn.strategy](situation)
     if isinstance(move, Finish) and (
-        draft := (not task.program and keeping_ids(situation)) or (turn.has_words and telling(situation))
+        draft := (not task.program and with_old_ids(situation)) or (turn.has_words and with_its_answer(situation))
     ):
         return Propose((replace(draft, notices=draft.notices + move.notices),))
     return move

@@ -10,7 +10,7 @@ from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
 from geoagent.domain.remarks import Remark, remark
 from geoagent.planning.rules.writer import Writer
-from geoagent.planning.situation import Situation
+from geoagent.planning.situation import Situation, refinement
 from geoagent.skills.corrections.identity import ids_of, mark_of, recognised
 from geoagent.text.areas import label_in
 from geoagent.text.messages import phrase
@@ -41,7 +41,7 @@ def changes_between(before: Map, after: Map, language: str) -> Iterator[Remark]:
         yield remark("change_order" if is_reordered else "change_none")
 
 
-def keeping_ids(situation: Situation) -> Draft | None:
+def with_old_ids(situation: Situation) -> Draft | None:
     """The best program, with the old ids for pins whose sources were merged differently this time."""
     task, best = situation.task, situation.best
     if not (task.before and best and task.request.goal == "search" and task.effect == "change"):
@@ -59,15 +59,7 @@ def keeping_ids(situation: Situation) -> Draft | None:
     places = writer.call("same", "keep_pin_ids", places=writer.call("pins", "pins_of", map=drawn), pins=renamed)
     writer.call("result", "redraw", map=drawn, places=places)
     thought = "Some pins were merged differently this time; give them the ids that they had."
-    return replace(
-        best.draft,
-        program=writer.text,
-        author="rules",
-        role="refinement",
-        thought=thought,
-        parent=best.number,
-        inherited=0,
-    )
+    return replace(refinement(best, writer.text, "rules", thought), inherited=0)
 
 
 def _anchor(drawn: Map) -> Location | None:

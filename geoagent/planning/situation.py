@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from geoagent.domain.attempts import Attempt, Draft, best_of
+from geoagent.domain.attempts import Attempt, Author, Draft, best_of
 from geoagent.domain.maps import Map
 from geoagent.domain.remarks import Remark
 from geoagent.domain.request import Request
 from geoagent.domain.task import Task
 from geoagent.ports.chat import ChatModel
 from geoagent.program.registry import Registry
+from geoagent.program.rewrites import statements_of
 from geoagent.skills.context import Services
 
 
@@ -49,6 +50,20 @@ class Situation:
     def map_of(self, attempt: Attempt) -> Map | None:
         outcome = self.services.artifacts.outcome(attempt.outcome) if attempt.outcome else None
         return outcome if isinstance(outcome, Map) else None
+
+
+def refinement(attempt: Attempt, program: str, author: Author, thought: str) -> Draft:
+    """A program that goes on from the attempt's, to take its place."""
+    return replace(
+        attempt.draft,
+        program=program,
+        author=author,
+        role="refinement",
+        thought=thought,
+        observation="",
+        parent=attempt.number,
+        inherited=len(statements_of(attempt.draft.program)),
+    )
 
 
 @dataclass(frozen=True, slots=True)

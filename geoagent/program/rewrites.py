@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
-from geoagent.program.checker import RESULT
+from geoagent.domain.locations import Area
+from geoagent.domain.places import Places
+from geoagent.program.checker import RESULT, check
+from geoagent.program.registry import Registry
 from geoagent.program.syntax import Argument, Name, Statement, parse
 from geoagent.program.writer import literal
 
@@ -59,3 +62,12 @@ def continued(program: str, skill: str, subject: str, /, **arguments: object) ->
     text, name = reopened(program)
     given = "".join(f", {key}={literal(value)}" for key, value in arguments.items() if value not in (None, "", (), []))
     return f"{text}\n{RESULT} = {skill}({subject}={name}{given})"
+
+
+def as_a_map(program: str, skills: Registry) -> str:
+    """A program may end in pins or in a place, which are then drawn for it. Raises ProgramError."""
+    ending = check(program, skills).result.skill.returns
+    if ending is Area:
+        text, area = reopened(program)
+        return as_a_map(f"{text}\n{RESULT} = pin_areas(areas=[{area}])", skills)
+    return continued(program, "draw_map", "places") if ending is Places else program

@@ -21,9 +21,7 @@ def wish_of(edit: ed.Edit | None) -> rq.Wish | None:
 
 def bare(edit: ed.Edit) -> ed.Edit:
     """Whoever read it, and from whichever words."""
-    if not isinstance(edit, ed.Add | ed.Replace):
-        return edit
-    return replace(edit, wish=replace(edit.wish, id="", source="words", cited=()))
+    return replace(edit, wish=edit.wish.bare) if isinstance(edit, ed.Add | ed.Replace) else edit
 
 
 class Dispute:

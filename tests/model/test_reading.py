@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -109,7 +110,8 @@ def test_a_plain_command_is_not_put_to_the_model(with_model):
 
 def test_every_edit_that_it_may_make_is_described():
     words = notation.described(trip=True, pins=True, plan=True)
-    assert [name for name in notation.WISHES | notation.OPERATIONS if name not in f"{words} new ask"] == []
+    told = set(re.findall(r"(?:^- |\. )(\w+)(?=:|\.|$)", words, re.MULTILINE))
+    assert {*notation.WISHES, *notation.OPERATIONS} - told == {"new", "ask"}  # which only the reader's prompt has
 
 
 VALUES = st.recursive(

@@ -4,7 +4,7 @@ import pytest
 
 from geoagent import InputError
 from tests.answers import TODAY, names, pins
-from tests.planning.wishes import named, topic, verdicts, waypoint, where, wish
+from tests.planning.wishes import named, pin, topic, verdicts, waypoint, where, wish
 
 AUGUST = {"start": "2026-08-01", "end": "2026-08-31"}
 
@@ -76,6 +76,26 @@ def test_a_wish_that_cannot_be_checked_makes_the_answer_partial_and_is_told(want
     assert (answer.status, verdicts(answer)) == ("partial", {"museums": "met", label: "unchecked"})
     assert answer.reading.wishes[1].reason in answer.notices
     assert answer.reading.wishes[1].reason in answer.text
+
+
+@pytest.mark.parametrize(
+    ("goal", "wishes", "unused"),
+    [
+        ("route", [waypoint("Kyoto", "from"), waypoint("Nara", "to")], wish("demand", key="wheelchair")),
+        ("route", [waypoint("Kyoto", "from"), waypoint("Nara", "to")], where("Uji", "outside")),
+        ("around", [where("Nara")], wish("rank", by="size", count=2)),
+        ("locate", [waypoint("Nara"), topic("park")], wish("reach", km=3)),
+    ],
+)
+def test_a_wish_that_a_goal_has_no_step_for_is_never_met(want, goal, wishes, unused):
+    answer = want(*wishes, unused, goal=goal)
+    assert [each.verdict for each in answer.reading.wishes] == ["met"] * len(wishes) + ["unchecked"]
+    assert answer.status == "partial"
+
+
+def test_a_move_that_was_not_made_has_failed(want, sights):
+    moved = wish("relocation", pin=pin(want(files=sights), 1), rival=1, location="geonames:0")
+    assert [each.verdict for each in want(moved, files=sights).reading.wishes] == ["failed"]
 
 
 def test_a_topic_with_no_pin_has_failed(want, sights):

@@ -1,151 +1,170 @@
-"""Whether a map does what each wish of its request asked."""
+"""Whether a map does what each wish of its request asked. One that nothing here speaks of is `unchecked`."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from geoagent.domain import request as rq
 from geoagent.domain.attempts import Attempt
 from geoagent.domain.itinerary import Itinerary
 from geoagent.domain.maps import Map
-from geoagent.domain.references import AnyOf, Named, Pin
+from geoagent.domain.places import Place
+from geoagent.domain.references import Named, Pin
 from geoagent.domain.remarks import Remark, remark
-from geoagent.domain.task import Task
 from geoagent.domain.verdicts import Verdict
 from geoagent.geoparse.containment import area_contains
-from geoagent.planning.rules.filters import step_for
+from geoagent.planning.rules.filters import Filter, filter_for
 from geoagent.planning.rules.periods import wanted_topics
 from geoagent.planning.situation import Situation
 from geoagent.program.rewrites import calls
 from geoagent.skills.context import Context
+from geoagent.skills.corrections.identity import entries_for, recognised
 from geoagent.skills.maps.names import bearers
 from geoagent.text.topics import is_known_topic, topic_label
 from geoagent.text.wishes import label_of
 
-_OF_A_SEARCH = (
-    rq.Where, rq.Reach, rq.Interest, rq.Dates, rq.Demand, rq.Rank, rq.Omission, rq.Selection, rq.Relocation,
-)  # fmt: skip
-_HARMLESS = (rq.Waypoint, rq.Units, rq.Transport, rq.Length, rq.Dates, rq.Where)  # they set the scene, at the least
-_FINDINGS = {rq.Where: "pins_outside", rq.Reach: "pins_outside", rq.Dates: "pins_on_other_dates"}
-
 
 def verdicts_for(situation: Situation, attempt: Attempt, drawn: Map) -> tuple[Verdict, ...]:
-    request = situation.request
-    judged: dict[str, Verdict] = {}
+    request, judge = situation.request, _Judge(situation, attempt, drawn)
+    of_the_plan: dict[str, Verdict] = {}
     if request.goal == "trip":
         from geoagent.trips.verdicts import verdicts_on
 
-        judged = {verdict.wish: verdict for verdict in verdicts_on(drawn, request)}
-    verdicts = (judged.get(wish.id) or _verdict(wish, situation, attempt, drawn) for wish in request.wishes)
-    return tuple(
-        verdict
-        if verdict.state == "met" or verdict.why
-        else replace(verdict, why=remark("wish_is_unmet", wish=label_of(wish, request.language)))
-        for wish, verdict in zip(request.wishes, verdicts, strict=True)
-    )
+        of_the_plan = {verdict.wish: verdict for verdict in verdicts_on(drawn, request)}
+    return tuple(of_the_plan.get(wish.id) or judge.verdict(wish) for wish in request.wishes)
 
 
-def _verdict(wish: rq.Wish, situation: Situation, attempt: Attempt, drawn: Map) -> Verdict:
-    task, label = situation.task, label_of(wish, situation.request.language)
-    if isinstance(wish, rq.Suggestions):
-        count = sum(place.evidence[0].kind == "model" for place in drawn.places.items)
-        return (
-            Verdict(wish.id, "unchecked", remark("model_named_some", count=count)) if count else Verdict(wish.id, "met")
-        )
-    if task.request.goal == "trip" and drawn.itinerary and not drawn.itinerary.is_past:
-        return _on_the_stops(wish, situation, drawn, drawn.itinerary)
-    if task.kind in ("trip", "route") or task.request.goal == "around":
-        is_of_hours = task.kind == "route" and isinstance(wish, rq.Demand) and wish.key in ("open", "timing")
-        if is_of_hours or (isinstance(wish, rq.Relocation) and task.request.goal not in ("trip", "around")):
-            return Verdict(wish.id, "unchecked", remark("wish_is_unused", wish=label))
-        words = (each for each in attempt.notices if each.code.startswith("condition_"))
-        doubt = next((each for each in words if dict(each.facts).get("words") == label), None)
-        return Verdict(wish.id, "unchecked", doubt) if doubt else Verdict(wish.id, "met")
-    if not _is_applied(wish, task):
-        return Verdict(wish.id, "unchecked", remark("wish_is_unused", wish=label))
-    if not calls(attempt.draft.program, "geocode") and not task.own_program:
+class _Judge:
+    def __init__(self, situation: Situation, attempt: Attempt, drawn: Map) -> None:
+        self._situation, self._attempt, self._drawn = situation, attempt, drawn
+        self._task, self._request, self._pins = situation.task, situation.request, drawn.places.items
+
+    def verdict(self, wish: rq.Wish) -> Verdict:
+        goal, itinerary = self._request.goal, self._drawn.itinerary
+        if isinstance(wish, rq.Suggestions):
+            count = sum(place.evidence[0].kind == "model" for place in self._pins)
+            return _doubted(wish, remark("model_named_some", count=count) if count else None)
+        if goal == "trip" and itinerary and not itinerary.is_past:
+            verdict = self._of_the_stops(wish, itinerary)
+        elif goal == "search" or (goal in ("locate", "midpoint") and calls(self._attempt.draft.program, "geocode")):
+            verdict = self._of_a_search(wish)
+        else:
+            verdict = self._as_planned(wish)
+        if verdict is None and not (goal == "trip" and itinerary) and _sets_the_scene(wish, goal):
+            return Verdict(wish.id, "met")
+        return verdict or _doubted(wish, remark("wish_is_unused", wish=self._label(wish)))
+
+    def _of_the_stops(self, wish: rq.Wish, itinerary: Itinerary) -> Verdict | None:
+        """The wishes of a trip that need more than its plan to judge. Stops that were asked for by name are exempt."""
+        geoparser = self._situation.services.geoparser
+        chosen = tuple(self._pins[stop.number - 1] for day in itinerary.days for stop in day.stops if not stop.wishes)
+        match wish:
+            case rq.Where(place=Named(name=name)) if area := geoparser.locate(name):
+                return self._held(wish, all(area_contains(area, each.location, geoparser.gazetteer) for each in chosen))
+        step = filter_for(wish, self._task, self._situation.services)
+        return step and self._filtered_again(wish, step, chosen)
+
+    def _of_a_search(self, wish: rq.Wish) -> Verdict | None:
+        if step := filter_for(wish, self._task, self._situation.services):
+            return self._filtered_again(wish, step, self._pins)
+        match wish:
+            case rq.Where() | rq.Reach() | rq.Dates():
+                finding = self._attempt.found("pins_on_other_dates" if isinstance(wish, rq.Dates) else "pins_outside")
+                return Verdict(wish.id, "failed", finding.remark) if finding else self._unless_only_narrowed(wish)
+            case rq.Interest():
+                return self._on_a_topic(wish)
+            case rq.Omission(place=Pin(id=pin_id)):
+                return self._held(wish, all(place.id != pin_id for place in self._pins))
+            case rq.Omission(place=Named(name=name)) if calls(self._attempt.draft.program, "filter_by_name"):
+                unknown = remark("name_matches_no_pin", name=name)
+                return _doubted(wish, unknown if unknown in self._attempt.notices else None)
+            case rq.Omission(place=Named(name=name)):
+                geoparser = self._situation.services.geoparser
+                return self._held(wish, not bearers(name, self._pins, geoparser, self._drawn.places.area))
+            case rq.Rank(count=int(count)) if len(self._pins) > count:
+                return self._held(wish, False)
+            case rq.Rank():
+                return _doubted(wish, next((e for e in self._attempt.notices if e.code == "rank_unknown"), None))
+            case rq.Selection():
+                return self._held(wish, len(recognised(self._pins, **entries_for(wish.pins))) == len(self._pins))
+            case rq.Relocation():
+                return self._held(wish, self._is_moved(wish))
+        return None
+
+    def _as_planned(self, wish: rq.Wish) -> Verdict | None:
+        """Those that the program for any other goal takes in. Its notices tell what no source could say."""
+        request = self._request
+        has_stops = request.goal == "around" or (request.goal == "route" and bool(wanted_topics(request)))
+        match request.goal, wish:
+            case "route", rq.Demand(key="open" | "timing"):
+                return None
+            case _, rq.Demand() if has_stops:
+                notices = (each for each in self._attempt.notices if ("words", self._label(wish)) in each.facts)
+                return _doubted(wish, next(notices, None))
+            case _, rq.Interest() | rq.Omission() if has_stops:
+                return Verdict(wish.id, "met")
+            case "around", rq.Relocation():
+                return self._held(wish, self._is_moved(wish))
+            case (
+                ("around", rq.Reach(at_least=False) | rq.Underway())
+                | ("recap", rq.Omission(why="unwanted"))
+                | ("locate", rq.Interest(stance="wanted"))
+                | ("compare", rq.Rank(by="nearest" | "farthest"))
+            ):
+                return Verdict(wish.id, "met")
+            case _, rq.Demand() if request.asked:  # it is the question
+                return Verdict(wish.id, "met")
+        return None
+
+    def _filtered_again(self, wish: rq.Wish, step: Filter, pins: tuple[Place, ...]) -> Verdict:
+        """On the pins that are left, whoever wrote the program."""
+        ctx, places = Context(services=self._situation.services), replace(self._drawn.places, items=pins)
+        kept = self._situation.skills[step.skill].function(ctx, places=places, **step.arguments)
+        return self._held(wish, False) if len(kept.items) < len(pins) else _doubted(wish, next(iter(ctx.notices), None))
+
+    def _on_a_topic(self, wish: rq.Interest) -> Verdict:
+        request, topic = self._request, wish.topic
+        is_alone = len(wanted_topics(request)) == 1 or not is_known_topic(topic)
+        is_narrowed = request.having(rq.Selection) or any(each.count for each in request.having(rq.Rank))
+        if any(is_alone or is_narrowed or topic in place.topics for place in self._pins):
+            return self._unless_only_narrowed(wish)
+        return Verdict(wish.id, "failed", remark("nothing_on_topic", topic=topic_label(topic, request.language)))
+
+    def _unless_only_narrowed(self, wish: rq.Wish) -> Verdict:
+        """The user's own program is not searched again for a wish that could have found more."""
+        match wish:
+            case (
+                rq.Where(relation="in" | "near") | rq.Reach() | rq.Dates(excluded=False) | rq.Interest(stance="wanted")
+            ):
+                limits = (calls(self._task.own_program, s) for s in ("search", "filter_by_area", "filter_by_date"))
+                if wish.source != "default" and any(limits):
+                    return _doubted(wish, remark("only_narrowed", wish=self._label(wish)))
         return Verdict(wish.id, "met")
-    if isinstance(wish, rq.Demand):
-        return _on_a_demand(wish, situation, drawn)
-    if why := _why_failed(wish, situation, attempt, drawn):
-        return Verdict(wish.id, "failed", why)
-    if why := _why_unchecked(wish, task, attempt.notices):
-        return Verdict(wish.id, "unchecked", why)
-    return Verdict(wish.id, "met")
+
+    def _is_moved(self, wish: rq.Relocation) -> bool:
+        """A later word on the pin overrules it, and a pin may already lie in the place that is named."""
+        *_, last = (each for each in self._request.having(rq.Relocation) if each.pin.id == wish.pin.id)
+        meant = recognised(self._pins, **entries_for([wish.pin]))
+        at = next((place.location for place in self._pins if place.id in meant), None)
+        if at is None or wish is not last or isinstance(wish.to, Named):
+            return True
+        return at.is_the_users if wish.to else bool(wish.location) and (at.id == wish.location) == bool(wish.rival)
+
+    def _held(self, wish: rq.Wish, holds: bool) -> Verdict:
+        why = None if holds else remark("wish_is_unmet", wish=self._label(wish))
+        return Verdict(wish.id, "met" if holds else "failed", why)
+
+    def _label(self, wish: rq.Wish) -> str:
+        return label_of(wish, self._request.language)
 
 
-def _on_the_stops(wish: rq.Wish, situation: Situation, drawn: Map, itinerary: Itinerary) -> Verdict:
-    """The wishes of a trip that need more than its plan to judge. Stops that were asked for by name are exempt."""
-    pins, geoparser = drawn.places.items, situation.services.geoparser
-    chosen = tuple(pins[stop.number - 1] for day in itinerary.days for stop in day.stops if not stop.wishes)
+def _doubted(wish: rq.Wish, doubt: Remark | None) -> Verdict:
+    return Verdict(wish.id, "unchecked" if doubt else "met", doubt)
+
+
+def _sets_the_scene(wish: rq.Wish, goal: rq.Goal) -> bool:
+    """It tells how to read the other wishes, and asks nothing of the pins."""
     match wish:
-        case rq.Demand():
-            return _on_a_demand(wish, situation, replace(drawn, places=replace(drawn.places, items=chosen)))
-        case rq.Where(place=Named(name=name)) if area := geoparser.locate(name):
-            is_inside = all(area_contains(area, place.location, geoparser.gazetteer) for place in chosen)
-            return Verdict(wish.id, "met" if is_inside else "failed")
-    return Verdict(wish.id, "unchecked", remark("wish_is_unused", wish=label_of(wish, situation.request.language)))
-
-
-def _is_applied(wish: rq.Wish, task: Task) -> bool:
-    request = task.request
-    if isinstance(wish, rq.Waypoint):
-        is_idle = wish.role == "via" if request.goal == "measure" else request.goal == "search" and wish.role == "shown"
-        return not is_idle
-    if isinstance(wish, _HARMLESS):
-        return True
-    if request.goal == "search" or (request.goal in ("locate", "midpoint") and wanted_topics(request)):
-        return isinstance(wish, _OF_A_SEARCH)
-    if request.goal == "compare":
-        return isinstance(wish, rq.Rank) and wish.by in ("nearest", "farthest")
-    return isinstance(wish, rq.Demand) and request.asked is not None
-
-
-def _on_a_demand(demand: rq.Demand, situation: Situation, drawn: Map) -> Verdict:
-    """Its filter runs again on the pins that are left, whoever wrote the program."""
-    ctx = Context(services=situation.services)
-    skill, arguments = step_for(demand, situation.task, situation.services)
-    kept = situation.skills[skill].function(ctx, places=drawn.places, **arguments)
-    if len(kept.items) < len(drawn.places.items):
-        return Verdict(demand.id, "failed", remark("wish_is_unmet", wish=arguments["words"]))
-    return Verdict(demand.id, "unchecked", ctx.notices[0]) if ctx.notices else Verdict(demand.id, "met")
-
-
-def _why_failed(wish: rq.Wish, situation: Situation, attempt: Attempt, drawn: Map) -> Remark | None:
-    places, language = drawn.places.items, situation.request.language
-    is_broken = False
-    match wish:
-        case rq.Where() | rq.Reach() | rq.Dates():
-            return finding.remark if (finding := attempt.found(_FINDINGS[type(wish)])) else None
-        case rq.Interest(stance="unwanted", topic=topic) | rq.Omission(place=AnyOf(topic=topic)):
-            is_broken = any(topic in place.topics for place in places)
-        case rq.Interest(topic=topic):
-            is_alone = len(wanted_topics(situation.request)) == 1 or not is_known_topic(topic)
-            is_narrowed = situation.request.having(rq.Selection) or any(
-                e.count for e in situation.request.having(rq.Rank)
-            )
-            if not any(is_alone or is_narrowed or topic in place.topics for place in places):
-                return remark("nothing_on_topic", topic=topic_label(topic, language))
-        case rq.Omission(place=Pin(id=pin_id)):
-            is_broken = any(place.id == pin_id for place in places)
-        case rq.Omission(place=Named(name=name)) if not calls(attempt.draft.program, "filter_by_name"):
-            is_broken = bool(bearers(name, places, situation.services.geoparser, drawn.places.area))
-        case rq.Rank(count=int(count)):
-            is_broken = len(places) > count
-    return remark("wish_is_unmet", wish=label_of(wish, language)) if is_broken else None
-
-
-def _why_unchecked(wish: rq.Wish, task: Task, notices: Sequence[Remark]) -> Remark | None:
-    label = label_of(wish, task.request.language)
-    match wish:
-        case rq.Rank():
-            return next((each for each in notices if each.code == "rank_unknown"), None)
-        case rq.Omission(place=Named(name=name)):
-            return unknown if (unknown := remark("name_matches_no_pin", name=name)) in notices else None
-        case rq.Omission(place=place) if not isinstance(place, Pin | AnyOf):
-            return remark("wish_is_unused", wish=label)
-        case rq.Where(relation="in" | "near") | rq.Reach() | rq.Dates(excluded=False) | rq.Interest(stance="wanted"):
-            could_widen = any(
-                calls(task.own_program, skill) for skill in ("search", "filter_by_area", "filter_by_date")
-            )
-            return remark("only_narrowed", wish=label) if could_widen and wish.source != "default" else None
-    return None
+        case rq.Waypoint(role=role):
+            return (goal, role) not in (("measure", "via"), ("search", "shown"))
+        case rq.Where(relation=relation):
+            return relation != "outside"
+    return isinstance(wish, rq.Units | rq.Transport | rq.Length | rq.Dates)

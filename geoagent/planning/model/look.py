@@ -11,9 +11,9 @@ from geoagent.domain.remarks import Remark, remark
 from geoagent.planning.inspection.verdicts import verdicts_for
 from geoagent.planning.model import brief
 from geoagent.planning.model.revisions import REFUSALS, may_name_places, revised
-from geoagent.planning.situation import Situation
+from geoagent.planning.situation import Situation, refinement
 from geoagent.ports.chat import Message, PicturesRefusedError
-from geoagent.program.rewrites import continued, statements_of
+from geoagent.program.rewrites import continued
 from geoagent.skills import tables
 from geoagent.skills.descriptions import counted
 from geoagent.skills.maps.challenges import Claim
@@ -127,13 +127,4 @@ def _with_challenges(program: str, challenges: list[dict[str, object]]) -> str:
 
 def challenged(attempt: Attempt, challenges: list[dict[str, object]], thought: str) -> Draft:
     """The attempt's program with the challenges put to code, by pin id so that numbers may shift."""
-    return Draft(
-        program=_with_challenges(attempt.draft.program, challenges),
-        author="model",
-        role="refinement",
-        thought=thought,
-        parent=attempt.number,
-        inherited=len(statements_of(attempt.draft.program)),
-        notices=attempt.draft.notices,
-        request=attempt.draft.request,
-    )
+    return refinement(attempt, _with_challenges(attempt.draft.program, challenges), "model", thought)

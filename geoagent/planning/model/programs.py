@@ -7,9 +7,9 @@ from geoagent.domain.attempts import Attempt, Draft
 from geoagent.domain.errors import UnusableReplyError
 from geoagent.domain.references import Pin
 from geoagent.planning.model import brief
-from geoagent.planning.situation import Situation
+from geoagent.planning.situation import Situation, refinement
 from geoagent.ports.chat import Message
-from geoagent.program.rewrites import continued, rewritten, statements_of
+from geoagent.program.rewrites import continued, rewritten
 from geoagent.program.syntax import ProgramError, Statement, parse
 from geoagent.skills.offers import offered
 from geoagent.text.replies import code_in, labelled
@@ -95,7 +95,7 @@ def with_the_model_reading(draft: Draft) -> Draft:
     return replace(draft, program=program, thought=thought, role="answer", inherited=0)
 
 
-def telling(situation: Situation) -> Draft | None:
+def with_its_answer(situation: Situation) -> Draft | None:
     """The best program, and after it the model's answer to an open question about its pins."""
     asked, best = situation.request.asked, situation.best
     if not (asked and asked.about == "details" and best and situation.services.model and situation.question):
@@ -104,7 +104,4 @@ def telling(situation: Situation) -> Draft | None:
         return None
     pins = [each.id for each in asked.places if isinstance(each, Pin)]
     program = continued(best.draft.program, "tell_from_sources", "map", question=situation.question, pins=pins)
-    inherited = len(statements_of(best.draft.program))
-    return replace(
-        best.draft, program=program, author="rules", role="refinement", parent=best.number, inherited=inherited
-    )
+    return refinement(best, program, "rules", best.draft.thought)

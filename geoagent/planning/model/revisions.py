@@ -98,7 +98,7 @@ def _keeps(old: rq.Wish, new: rq.Wish, geoparser: Geoparser) -> bool:
         facts = ("role", "relation", "at", "booked", *(() if isinstance(old, rq.Where) else ("on",)))
         is_as_it_was = all(getattr(old, fact, None) == getattr(new, fact, None) for fact in facts)
         return is_as_it_was and is_that_name(place.name, other.name, geoparser)
-    return replace(new, id=old.id, source=old.source, cited=old.cited) == old
+    return new.bare == old.bare
 
 
 def _spare(span: Span, request: rq.Request) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, time, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from geoagent.domain.references import AnyOf, Here, Named, Pin
 from geoagent.domain.request import Demand, Interest, Omission, Rank, Relocation, Selection, Waypoint, Where, Wish
@@ -20,6 +20,32 @@ from geoagent.text.wishes import label_of
 _LISTED_DAYS = 7  # in a longer period, any usual week will do
 _DAY_TRIPS = 25
 _MIDDLES = {"morning": time(10), "afternoon": time(14), "evening": time(19)}
+
+
+class Filter(NamedTuple):
+    skill: str
+    arguments: dict[str, Any]  # besides the pins
+
+
+def filter_for(wish: Wish, task: Task, services: Services) -> Filter | None:
+    """The step that leaves out the pins that fail a wish. It is the wish's check too.
+
+    Inspection runs it again on the finished map: the wish has failed if it takes a pin off, and is unchecked if it
+    gives a notice.
+    """
+    words = {"words": label_of(wish, task.request.language)}
+    match wish:
+        case Interest(stance="unwanted", topic=topic) | Omission(place=AnyOf(topic=topic)):
+            return Filter("filter_by_topic", {"without": topic})
+        case Demand(key="open"):
+            return Filter("filter_by_hours", _opening(wish, task, services) | words)
+        case Demand(key="timing", at=time() as at):
+            return Filter("filter_by_condition", {"condition": "at", "value": f"{at:%H:%M}", **words})
+        case Demand():
+            value = f"{wish.price.amount:.2f} {wish.price.currency}".strip() if wish.price else wish.topic
+            condition = wish.part if wish.key == "timing" and wish.part else wish.key
+            return Filter("filter_by_condition", {"condition": condition, "value": value, **words})
+    return None
 
 
 def is_a_correction(wish: Wish) -> bool:
@@ -44,15 +70,10 @@ def write_corrections(writer: Writer, places: Name, wishes: Sequence[Wish]) -> N
 
 def write_filters(writer: Writer, places: Name) -> Name:
     request = writer.request
-    omitted = [each.place for each in request.having(Omission)]
-    topics = [each.topic for each in request.having(Interest) if each.stance == "unwanted"]
-    if topics := topics + [each.topic for each in omitted if isinstance(each, AnyOf)]:
-        places = writer.call("wanted", "filter_by_topic", places=places, without=", ".join(topics))
-    if names := [each.name for each in omitted if isinstance(each, Named)]:
+    if names := [each.place.name for each in request.having(Omission) if isinstance(each.place, Named)]:
         places = writer.call("new", "filter_by_name", places=places, without=names)
-    for demand in request.having(Demand):
-        skill, arguments = step_for(demand, writer.task, writer.services)
-        places = writer.call("fitting", skill, places=places, **arguments)
+    for step in filter(None, (filter_for(wish, writer.task, writer.services) for wish in request.wishes)):
+        places = writer.call("fitting", step.skill, places=places, **step.arguments)
     rank = request.last(Rank)
     if rank and rank.count:
         dropped_since = sum(map(is_a_drop, request.wishes[request.wishes.index(rank) :]))  # and not to be made up for
@@ -73,18 +94,6 @@ def ranking(writer: Writer, rank: Rank) -> dict[str, object]:
     )
     start = start or (None if searched_areas(task) else Here())
     return {"by": rank.by, "start": writer.place(start) if start and rank.by in ("nearest", "farthest") else None}
-
-
-def step_for(demand: Demand, task: Task, services: Services) -> tuple[str, dict[str, Any]]:
-    """The skill that applies it, and its arguments besides the pins."""
-    words = label_of(demand, task.request.language)
-    if demand.key == "open":
-        return "filter_by_hours", {**_opening(demand, task, services), "words": words}
-    if demand.key == "timing" and demand.at:
-        return "filter_by_condition", {"condition": "at", "value": f"{demand.at:%H:%M}", "words": words}
-    value = f"{demand.price.amount:.2f} {demand.price.currency}".strip() if demand.price else demand.topic
-    condition = demand.part if demand.key == "timing" and demand.part else demand.key
-    return "filter_by_condition", {"condition": condition, "value": value, "words": words}
 
 
 def _opening(demand: Demand, task: Task, services: Services) -> dict[str, Any]:

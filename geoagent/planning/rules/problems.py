@@ -23,6 +23,7 @@ _ON_A_GRAPH = {
     "graph_shortest": ("find_shortest_path", ("start", "end")),
     "graph_flow": ("find_maximum_flow", ("source", "sink")),
 }
+_LAST_STEPS = {"detect": "found", "search": "found", "segment": "outlined", "depth": "depth"}
 
 
 def plan_problem(writer: Writer) -> Draft | None:
@@ -35,7 +36,7 @@ def plan_problem(writer: Writer) -> Draft | None:
             skill, speaks, thought = _IN_ONE_STEP[problem.task]
             writer.call("result", skill, **problem.given, language=writer.language if speaks else None)
         elif write := _WRITERS.get(problem.task.partition("_")[0]):
-            thought = write(writer, problem.task, problem.given, writer.language)
+            thought = write(writer, problem.task, problem.given)
         else:
             return None
     except (LookupError, TypeError, ValueError, AttributeError) as error:
@@ -51,28 +52,29 @@ def asking_outright(images: tuple[str, ...], question: str) -> Draft:
     return Draft(program=writer.text, author="rules", thought="No program answers it, so ask the model outright.")
 
 
-def _graphs(writer: Writer, task: str, given: dict[str, Any], language: str | None) -> str:
+def _graphs(writer: Writer, task: str, given: dict[str, Any]) -> str:
     def drawn(name: str, graph: dict[str, Any]) -> Name:
         stated = {key: value for key, value in graph.items() if (key, value) != ("first", 0)}
         return writer.call(name, "graph_from_matrix" if "matrix" in graph else "graph_from_edges", **stated)
 
     graph, *other = (drawn("result" if task == "graph_draw" else "graph", each) for each in given["graphs"])
     if other:
-        writer.call("result", "decide_isomorphism", graph=graph, other=other[0], language=language)
+        writer.call("result", "decide_isomorphism", graph=graph, other=other[0], language=writer.language)
     elif task in _ON_A_GRAPH:
         skill, roles = _ON_A_GRAPH[task]
-        writer.call("result", skill, graph=graph, **dict(zip(roles, given["ends"], strict=False)), language=language)
+        ends = dict(zip(roles, given["ends"], strict=False))
+        writer.call("result", skill, graph=graph, **ends, language=writer.language)
     return "Draw the graph, and mark what decides the question."
 
 
-def _chess(writer: Writer, task: str, given: dict[str, Any], language: str | None) -> str:
-    board = writer.call("result" if task == "chess_board" else "board", "draw_board", **given, language=language)
+def _chess(writer: Writer, task: str, given: dict[str, Any]) -> str:
+    board = writer.call("result" if task == "chess_board" else "board", "draw_board", **given, language=writer.language)
     if task == "chess_outcome":
-        writer.call("result", "decide_chess_outcome", board=board, language=language)
+        writer.call("result", "decide_chess_outcome", board=board, language=writer.language)
     return "Set up the position, and see what the rules say."
 
 
-def _images_as_places(writer: Writer, task: str, _: dict[str, Any], __: str | None) -> str:
+def _images_as_places(writer: Writer, task: str, _: dict[str, Any]) -> str:
     if task == "photos" and writer.services.model and not _any_has_a_position(writer):
         task = "posters"
     pages = writer.call("pages", f"read_{task}", ids=writer.task.inputs.images)
@@ -89,15 +91,10 @@ def _any_has_a_position(writer: Writer) -> bool:
     )
 
 
-def _objects(writer: Writer, task: str, given: dict[str, Any], language: str | None) -> str:
+def _objects(writer: Writer, task: str, given: dict[str, Any]) -> str:
     def step(name: str, skill: str, **arguments: object) -> Name:
-        is_last = (name, task) in (
-            ("found", "detect"),
-            ("found", "search"),
-            ("outlined", "segment"),
-            ("depth", "depth"),
-        )
-        return writer.call("result" if is_last else name, skill, **arguments, language=language)
+        target = "result" if _LAST_STEPS.get(task) == name else name
+        return writer.call(target, skill, **arguments, language=writer.language)
 
     found = image = writer.call("image", "open_image", id=writer.task.inputs.images[0])
     if labels := given.get("labels"):
@@ -117,7 +114,7 @@ def _objects(writer: Writer, task: str, given: dict[str, Any], language: str | N
     return "Mark it in the image, so that the answer can be checked by eye."
 
 
-_WRITERS: dict[str, Callable[[Writer, str, dict[str, Any], str | None], str]] = {
+_WRITERS: dict[str, Callable[[Writer, str, dict[str, Any]], str]] = {
     "graph": _graphs,
     "chess": _chess,
     **dict.fromkeys(MAPPED, _images_as_places),

@@ -1,24 +1,11 @@
 """A program in the writing, for one task."""
 
-from geoagent.domain.locations import Area
-from geoagent.domain.places import Places
 from geoagent.domain.references import PlaceRef
 from geoagent.domain.task import Task
 from geoagent.planning.steps import RequestWriter
-from geoagent.program.checker import RESULT, check
-from geoagent.program.registry import Registry
-from geoagent.program.rewrites import continued, reopened, statements_of
+from geoagent.program.rewrites import reopened, statements_of
 from geoagent.program.syntax import Name
 from geoagent.skills.context import Services
-
-
-def as_a_map(program: str, skills: Registry) -> str:
-    """A program may end in pins or in a place, which are then drawn for it. Raises ProgramError."""
-    ending = check(program, skills).result.skill.returns
-    if ending is Area:
-        text, area = reopened(program)
-        return as_a_map(f"{text}\n{RESULT} = pin_areas(areas=[{area}])", skills)
-    return continued(program, "draw_map", "places") if ending is Places else program
 
 
 class Writer(RequestWriter):
