@@ -9,7 +9,8 @@ from geoagent.domain.errors import InputError
 from geoagent.formats.json_files import parse_file
 from geoagent.formats.nested import flatten, records_in
 from geoagent.formats.opened import OpenFile
-from geoagent.formats.records import Record, as_json, filled, read_columns
+from geoagent.formats.records import Record, filled, read_columns
+from geoagent.text.json_text import as_json
 
 MEDIA_TYPE = "application/vnd.geoagent.places+json"
 _FRAME_METHODS = ("to_dicts", "to_pylist")  # Polars and Arrow

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
 from geoagent.domain.documents import Column
 from geoagent.domain.remarks import Remark, remark
@@ -57,7 +57,7 @@ class Layout:
 
     def learn(self, rows: Sequence[Cells], headers: Sequence[str] = ()) -> None:
         first_batch = not self._meanings
-        seen = dict.fromkeys(headers) | {header: None for cells in rows for header in cells}
+        seen = dict.fromkeys(headers) | dict.fromkeys(chain.from_iterable(rows))
         for header in seen:
             if header not in self._meanings and len(self._meanings) < _HEADERS_REMEMBERED:
                 self._meanings[header] = meaning_of(header)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from geoagent.domain.documents import Listing
@@ -21,6 +22,10 @@ from geoagent.text.day_spellings import AmbiguousDateError, weekdays_named
 from geoagent.text.normalise import has_cjk
 
 Values = Mapping[str, Sequence[str]]
+Columns = Mapping[str, Sequence[Sequence[str]]]  # the values of many records: a column in the place of each cell
+SourceId = str | int | None
+# What a listing has besides its values: its point, doubts, text, locator, source id and columns.
+Particulars = tuple[Point | None, tuple[Remark, ...], str, str, SourceId, str]
 
 _NAME_CHARACTERS = 300
 _TEXT_CHARACTERS = 4_000
@@ -45,18 +50,9 @@ _NOT_THEN = re.compile(
 _FLAGS = {"true": "yes", "false": "no", "有": "yes", "無": "no", "可": "yes", "不可": "no", "要": "yes", "否": "no"}
 
 
-def listing_from(
-    values: Values,
-    *,
-    point: Point | None,
-    doubts: tuple[Remark, ...],
-    habits: Habits,
-    text: str,
-    locator: str,
-    source_id: str | int | None,
-    columns: str,
-) -> Listing | None:
+def listing_from(values: Values, particulars: Particulars, habits: Habits) -> Listing | None:
     """None where the record has neither a name nor a position."""
+    point, doubts, text, locator, source_id, columns = particulars
     links = [*values.get("map_link", ()), *values.get("url", ())]
     spot, values = (None, values) if point else _spot(values)
     hint = spot.hint if spot else None
@@ -82,9 +78,7 @@ def listing_from(
         name=name,
         other_names=_other_names(values, name) if has_more_names else (),
         categories=_categories(*values["category"]) if "category" in values else (),
-        description="\n".join(dict.fromkeys(values["description"]))[:_TEXT_CHARACTERS]
-        if "description" in values
-        else "",
+        description=_description(*values["description"]) if "description" in values else "",
         venue="" if venue == name else venue,
         address=address,
         short_code=spot.short_code if spot else "",
@@ -101,6 +95,49 @@ def listing_from(
         columns=columns,
         **({} if _USUAL_FIELDS.issuperset(values) else _details(values)),
     )
+
+
+def are_usual(columns: Columns) -> bool:
+    """Whether they have one name, and no field whose meaning depends on another."""
+    names = columns.get("name", ())
+    return _USUAL_FIELDS.issuperset(columns) and len(names) == 1 and all(map(str.strip, names[0]))
+
+
+def usual_listings(columns: Columns, particulars: Iterable[Particulars]) -> Iterator[Listing]:
+    """What `listing_from` gives for usual records that have their points, a column at a time."""
+    rows = zip(
+        _each_in_one_line(columns["name"][0]),
+        map(_categories, *columns["category"]) if "category" in columns else repeat(()),
+        map(_description, *columns["description"]) if "description" in columns else repeat(""),
+        _each_in_one_line(columns["address"][0]) if "address" in columns else repeat(""),
+        map(_url, zip(*columns["url"], strict=True)) if "url" in columns else repeat(""),
+        particulars,
+        strict=False,
+    )
+    for name, categories, description, address, url, (point, doubts, text, locator, source_id, own) in rows:
+        yield Listing(
+            name=name,
+            categories=categories,
+            description=description,
+            address=address,
+            point=point,
+            url=url,
+            doubts=doubts,
+            text=text[:_TEXT_CHARACTERS],
+            locator=locator,
+            source_id=source_id,
+            columns=own,
+        )
+
+
+def _each_in_one_line(column: Sequence[str]) -> Iterable[str]:
+    together = " ".join(column)
+    is_tidy = together.isprintable() and "  " not in f" {together} " and unicodedata.is_normalized("NFC", together)
+    return column if is_tidy and max(map(len, column)) <= _NAME_CHARACTERS else map(one_line, column)
+
+
+def _description(*cells: str) -> str:
+    return "\n".join(dict.fromkeys(cells))[:_TEXT_CHARACTERS]
 
 
 def _details(values: Values) -> dict[str, Any]:

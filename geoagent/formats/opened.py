@@ -18,7 +18,8 @@ from geoagent.formats.encodings import codec_named, readings_of
 from geoagent.formats.options import ReadOptions
 from geoagent.formats.row_counts import RowLimit, count_marks
 
-_HEAD_BYTES = 64_000
+_HEAD_BYTES = _BLOCK_CHARACTERS = 64_000
+_STRAY_MARKS = ("\ufeff", "\0", "\x1a", "```")
 _CONTAINERS = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b", b"\xfd7zXZ", b"BZh91AY", b"\xd0\xcf\x11\xe0")
 
 
@@ -117,11 +118,18 @@ class OpenFile:
 
     def lines(self) -> Iterator[str]:
         with self.reader() as stream:
-            while line := stream.readline(limits.LINE_CHARACTERS):
-                if len(line) == limits.LINE_CHARACTERS:
-                    raise TooLargeError(f"{self.name} has a line of over {len(line):,} characters. Split it.")
-                line = line.lstrip("\ufeff").replace("\0", "").replace("\x1a", "")
-                yield self._unfenced(line) if line.startswith("```") else line
+            while block := stream.read(_BLOCK_CHARACTERS):
+                end = "" if block.endswith("\n") else stream.readline(limits.LINE_CHARACTERS)
+                lines = io.StringIO(block := block + end, newline="\n").readlines()
+                if len(lines[-1]) >= limits.LINE_CHARACTERS:
+                    raise TooLargeError(
+                        f"{self.name} has a line of over {limits.LINE_CHARACTERS:,} characters. Split it."
+                    )
+                yield from map(self._cleaned, lines) if any(mark in block for mark in _STRAY_MARKS) else lines
+
+    def _cleaned(self, line: str) -> str:
+        line = line.lstrip("\ufeff").replace("\0", "").replace("\x1a", "")
+        return self._unfenced(line) if line.startswith("```") else line
 
     def text(self, limit: int = limits.PAGE_BYTES) -> str:
         self.require_at_most(limit)

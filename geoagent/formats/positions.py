@@ -10,8 +10,8 @@ from geoagent.domain.remarks import Remark, remark
 from geoagent.formats.columns import words
 from geoagent.formats.coordinates import Pair, on_earth, read_degrees, read_pair, side_named
 from geoagent.formats.layout import Layout
-from geoagent.formats.listings import Values
-from geoagent.formats.projections import calls_north_x, is_in_degrees, is_on_land, system_named, to_degrees
+from geoagent.formats.listings import Columns, Values
+from geoagent.formats.projections import WGS_84, calls_north_x, is_in_degrees, is_on_land, system_named, to_degrees
 from geoagent.formats.shapes import Shape
 from geoagent.text.normalise import fold
 
@@ -48,6 +48,20 @@ def positions_of(rows: Sequence[Values], shapes: Sequence[Shape | None], layout:
         Position(point) if point else _mended(pair, values, neighbours)
         for point, pair, values in zip(points, pairs, rows, strict=True)
     ]
+
+
+def plain_points(columns: Columns, layout: Layout, crs: str) -> list[Point] | None:
+    """Where every row has a decimal latitude and longitude on Earth, and nothing bears on how they are read."""
+    if not {"lat", "lon"} <= columns.keys() or crs not in ("", WGS_84) or any(layout.sides.values()):
+        return None
+    if not columns.keys().isdisjoint((*_PARTS_OF_AN_ANGLE, "crs", "zone")):
+        return None
+    try:
+        pairs = zip(map(float, columns["lat"][0]), map(float, columns["lon"][0]), strict=True)
+        points = [Point(lat=lat, lon=lon) for lat, lon in pairs if lat or lon]
+    except ValueError:
+        return None
+    return points if len(points) == len(columns["lat"][0]) else None
 
 
 def _in_degrees(values: Values, shape: Shape | None, layout: Layout, letter_o: str, crs: str) -> Pair | None:

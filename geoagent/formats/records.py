@@ -1,31 +1,25 @@
 """Records of any format, as documents of listings. Every record becomes a listing or is set aside with a reason."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from typing import Any, TypeVar
-
-import orjson
 
 from geoagent.domain.documents import Choice, Document, Listing, SetAside, Track
 from geoagent.domain.remarks import Remark, remark
 from geoagent.formats import limits
 from geoagent.formats.columns import blanks, meaning_of
-from geoagent.formats.layout import UNREAD, Cells, Layout
-from geoagent.formats.listings import Values, listing_from
+from geoagent.formats.layout import Cells, Layout
+from geoagent.formats.like_records import PLACING_FIELDS, LikeRecords, alike_in
+from geoagent.formats.listings import Particulars, Values, are_usual, listing_from, usual_listings
 from geoagent.formats.moments import DATE_FIELDS, Habits, habits_of
 from geoagent.formats.opened import OpenFile
-from geoagent.formats.positions import Position, positions_of
+from geoagent.formats.positions import Position, plain_points, positions_of
 from geoagent.formats.projections import WGS_84, likely_systems, path_in_degrees, system_named
 from geoagent.formats.shapes import Shape, any_may_be_a_shape, shape_in
 from geoagent.text.day_spellings import both_readings
 
 Item = TypeVar("Item")
-
-_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
-_QUOTED_CHARACTERS = 400
-_PLACING_FIELDS = ("lat", "lon", "position", "lon_lat")
 
 
 @dataclass(slots=True)
@@ -79,25 +73,23 @@ class _Reader:
         self._keeps_columns = keeps_columns
         self._order = opened.options.date_order
         self._told: set[str] = set()
-        self._own_headers: dict[tuple[str, ...], tuple[str | None, list[str]]] = {}  # by the headers that a row fills
 
     def document(self, batch: Sequence[Record]) -> Document:
         self.layout.learn([record.cells for record in batch], self._headers)
         crs = self._opened.options.crs or self._system_in_headers()
         shaped = _with_their_shapes(batch)
-        records = [
-            one
-            for record in shaped
-            for one in ((record,) if record.cells and not record.shape else _one_for_each_spot(record, crs))
-        ]
-        rows = [self._values(record.cells) for record in records]
-        dated = [field for field in (*DATE_FIELDS, "start_time") if field in self.layout.fields]
-        dates = [value for values in rows for field in dated for value in values.get(field, ())]
-        habits = habits_of(dates, self._order)
+        records = shaped
+        if any(record.shape or not record.cells for record in shaped):
+            records = [
+                one
+                for record in shaped
+                for one in ((record,) if record.cells and not record.shape else _one_for_each_spot(record, crs))
+            ]
+        groups = alike_in(records, self.layout)
+        habits = habits_of(self._dates(groups), self._order)
         self._order = habits.order
-        positions = positions_of(rows, [record.shape for record in records], self.layout, crs)
-        self._own_headers.clear()
-        outcomes = list(map(self._outcome, records, rows, positions, repeat(habits)))
+        positions = self._positions(records, groups, crs)
+        outcomes = _in_order(groups, (self._outcomes(group, positions, habits) for group in groups))
         listings = tuple(outcome for outcome in outcomes if isinstance(outcome, Listing))
         positions = [position for position, record in zip(positions, records, strict=True) if not record.fault]
         choices = [each for each in self._choices(listings, positions) if each.cause.code not in self._told]
@@ -118,32 +110,48 @@ class _Reader:
         )
 
     def _system_in_headers(self) -> str:
-        return system_named(" ; ".join(header for header, field in self.layout.plan if field in _PLACING_FIELDS))
+        return system_named(" ; ".join(header for header, field in self.layout.plan if field in PLACING_FIELDS))
 
-    def _values(self, cells: Cells) -> Values:
-        values: dict[str, list[str]] = {}
-        for header, field in self.layout.plan:
-            if header in cells:
-                values.setdefault(field, []).append(cells[header])
-        if self.layout.unread and (unread := [cells[header] for header in self.layout.unread if header in cells]):
-            values[UNREAD] = unread
-        return values
+    def _dates(self, groups: Sequence[LikeRecords]) -> list[str]:
+        dated = [field for field in (*DATE_FIELDS, "start_time") if field in self.layout.fields]
+        rows = _in_order(groups, (group.rows for group in groups)) if dated else ()
+        return [value for values in rows for field in dated for value in values.get(field, ())]
 
-    def _outcome(self, record: Record, values: Values, position: Position, habits: Habits) -> Listing | SetAside:
-        text = " | ".join([f"{header}: {value[:_QUOTED_CHARACTERS]}" for header, value in record.cells.items()])
-        source_id, columns = self._own_cells(record) if self._keeps_columns else (None, "")
-        listing = listing_from(
-            values,
-            point=position.point,
-            doubts=position.doubts + record.doubts,
-            habits=habits,
-            text=text,
-            locator=record.locator,
-            source_id=source_id,
-            columns=columns,
-        )
+    def _positions(self, records: Sequence[Record], groups: Sequence[LikeRecords], crs: str) -> list[Position]:
+        """Plain degrees are read by the column. Where some other row needs its neighbours, all are judged together."""
+        plain = {
+            group: points
+            for group in groups
+            if not any(record.shape for record in group.records)
+            and (points := plain_points(group.columns, self.layout, crs))
+        }
+        if plain:
+            others = [group for group in groups if group not in plain]
+            shapes = [record.shape for group in others for record in group.records]
+            rest = positions_of([values for group in others for values in group.rows], shapes, self.layout, crs)
+            if not any(position.doubts or position.swapped for position in rest):
+                return _in_order([*others, *plain], [rest, *(map(Position, points) for points in plain.values())])
+        rows = _in_order(groups, (group.rows for group in groups))
+        return positions_of(rows, [record.shape for record in records], self.layout, crs)
+
+    def _outcomes(self, group: LikeRecords, positions: Sequence[Position], habits: Habits) -> list[Listing | SetAside]:
+        records, placed = group.records, [positions[index] for index in group.indexes]
+        ids, columns = group.own_cells() if self._keeps_columns else (repeat(None), repeat(""))
+        points = [position.point for position in placed]
+        doubts = [position.doubts + record.doubts for position, record in zip(placed, records, strict=True)]
+        locators = [record.locator for record in records]
+        rows = zip(points, doubts, group.texts(), locators, ids, columns, strict=False)
+        if are_usual(group.columns) and all(points) and not any(record.fault or record.repeats for record in records):
+            return list(usual_listings(group.columns, rows))
+        return list(map(self._outcome, records, group.rows, placed, rows, repeat(habits)))
+
+    def _outcome(
+        self, record: Record, values: Values, position: Position, particulars: Particulars, habits: Habits
+    ) -> Listing | SetAside:
+        listing = listing_from(values, particulars, habits)
         if listing and not record.fault:
             return replace(listing, repeats=record.repeats) if record.repeats else listing
+        _, _, text, _, source_id, columns = particulars
         return SetAside(
             name=listing.name if listing else record.locator,
             reason=record.fault or next(iter(position.doubts), remark("row_without_place", text=text[:80])),
@@ -151,21 +159,6 @@ class _Reader:
             source_id=source_id,
             columns=columns,
         )
-
-    def _own_cells(self, record: Record) -> tuple[str | int | None, str]:
-        """The row's id, and as JSON its cells but for those that give the pin its name, address and position."""
-        given = record.cells if record.given is None else record.given
-        id_header, others = self._own_headers.get(headers := tuple(given)) or self._sort_out(headers)
-        source_id = None if id_header is None else given[id_header]
-        if source_id is not None and not isinstance(source_id, str | int):
-            source_id = int(source_id) if isinstance(source_id, float) and source_id.is_integer() else str(source_id)
-        return source_id, as_json({header: given[header] for header in others}) if others else ""
-
-    def _sort_out(self, headers: tuple[str, ...]) -> tuple[str | None, list[str]]:
-        firsts = {field: header for header, field in reversed(self.layout.plan) if header in headers}
-        used = {firsts.get(field, "") for field in ("id", "name", "address", *_PLACING_FIELDS)}
-        self._own_headers[headers] = firsts.get("id"), [header for header in headers if header not in used]
-        return self._own_headers[headers]
 
     def _choices(self, listings: Sequence[Listing], positions: Sequence[Position]) -> Iterator[Choice]:
         file = self._opened.name
@@ -183,10 +176,17 @@ class _Reader:
             yield remark("file_axes_swapped", file=file)
         for listing, doubt in _first_with(listings, "row_position_impossible"):
             yield remark("file_positions_impossible", file=file, locator=listing.locator, **dict(doubt.facts))
-        if any("\ufffd" in listing.text for listing in listings):
+        if "\ufffd" in "".join([listing.text for listing in listings]):
             yield remark("file_undecodable", file=file)
         if crs not in ("", WGS_84) and len(crs) < 20 and any(position.point for position in positions):
             yield remark("file_converted", file=file, crs=crs)
+
+
+def _in_order(groups: Iterable[LikeRecords], items: Iterable[Iterable[Item]]) -> list[Item]:
+    """An item for each record of the groups, in the order of their batch."""
+    indexes = list(chain.from_iterable(group.indexes for group in groups))
+    grouped = list(chain.from_iterable(items))
+    return [grouped[at] for at in sorted(range(len(indexes)), key=indexes.__getitem__)]
 
 
 def _first_with(listings: Sequence[Listing], code: str) -> Iterator[tuple[Listing, Remark]]:
@@ -194,7 +194,7 @@ def _first_with(listings: Sequence[Listing], code: str) -> Iterator[tuple[Listin
 
 
 def _with_their_shapes(batch: Sequence[Record]) -> Sequence[Record]:
-    cells = (cell for record in batch for cell in record.cells.values())
+    cells = chain.from_iterable([record.cells.values() for record in batch])
     return list(map(_with_its_shape, batch)) if any_may_be_a_shape(cells) else batch
 
 
@@ -225,14 +225,3 @@ def _tracks(record: Record, crs: str) -> Iterator[Track]:
 def _name_in(cells: Cells) -> str:
     named = [(meaning, value) for key, value in cells.items() if (meaning := meaning_of(key))]
     return min((pair for pair in named if pair[0].field == "name"), default=(None, ""))[1]
-
-
-def as_json(value: object) -> str:
-    """Strict JSON, which has no NaN."""
-    try:
-        return orjson.dumps(value, option=orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_PASSTHROUGH_DATACLASS).decode()
-    except TypeError:  # a value that is written as its text, or half of a surrogate pair
-        text = _ENCODER.encode(value)
-    if "NaN" in text or "Infinity" in text:
-        text = json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=False)
-    return text

@@ -16,6 +16,8 @@ _WKT = re.compile(
 )
 _WKB = re.compile(r"(?:\\x|0x)?(0[01](?:[0-9A-F]{2}){20,})", re.I)
 _FIRST_CHARACTERS = frozenset("{0\\SPLMGsplmg")
+_MAY_BE_JSON_OR_WKB = re.compile(r"\0(?:\{|(?:\\x|0x)?0[01][0-9A-F]{40})", re.I)
+_MAY_BE_WKT = re.compile(r"\0[SPLMG][^\0(]*\(", re.I)
 _DEEPEST = 32
 
 
@@ -63,7 +65,8 @@ def _vertices(shape: Any) -> list[Pair]:
 
 
 def any_may_be_a_shape(cells: Iterable[str]) -> bool:
-    return any(cell[0] == "{" or "(" in cell or _WKB.match(cell) for cell in cells if cell[:1] in _FIRST_CHARACTERS)
+    text = "\0".join(("", *cells))
+    return bool(_MAY_BE_JSON_OR_WKB.search(text) or ("(" in text and _MAY_BE_WKT.search(text)))
 
 
 def shape_in(cell: str) -> Shape | None:

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
+from itertools import chain, compress, islice, repeat, zip_longest
 
 from geoagent.domain.documents import Document
 from geoagent.domain.errors import TooLargeError
 from geoagent.domain.remarks import remark
 from geoagent.formats import limits
-from geoagent.formats.columns import fields_in, has_word, meaning_of, words
+from geoagent.formats.columns import blanks, fields_in, has_word, meaning_of, words
 from geoagent.formats.coordinates import looks_like_position
 from geoagent.formats.layout import looks_like_address
 from geoagent.formats.links import label_and_link
 from geoagent.formats.opened import OpenFile
 from geoagent.formats.projections import system_named
-from geoagent.formats.records import Record, filled, read_columns
+from geoagent.formats.records import Record, batches, filled, read_columns
 from geoagent.formats.shapes import shape_in
 from geoagent.formats.spots import spot_in
 from geoagent.text.normalise import name_key
@@ -25,6 +25,7 @@ Row = tuple[int, Sequence[str]]  # its number in the file, and its cells
 _SEARCHED_ROWS = 30
 _WHERE_FIELDS = ("address", "position", "map_link", "venue", "place", "town")
 _VALUE = re.compile(r"[-+−]?\d[\d.,/: -]*|https?://.*")
+_MARKED_CELL = re.compile(r"\0(?:[\[=']|# )")  # a link, a formula or a comment
 _GUARDED_FORMULA = re.compile(r"'+\s*[=+\-@＝＋－＠]")
 
 
@@ -49,8 +50,8 @@ def is_table_of_places(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def read_table(rows: Iterable[Row], opened: OpenFile, label: str = "row") -> Iterator[Document]:
-    remaining = (row for row in rows if "".join(row[1]).strip())
-    opening = list(islice(remaining, _SEARCHED_ROWS))
+    remaining = iter(rows)
+    opening = list(islice(filter(_is_filled, remaining), _SEARCHED_ROWS))
     if not opening:
         return
     if max(len(cells) for _, cells in opening) > limits.COLUMNS:
@@ -59,10 +60,8 @@ def read_table(rows: Iterable[Row], opened: OpenFile, label: str = "row") -> Ite
     width = max(len(cells) for _, cells in opening[max(start - 1, 0) :])
     headers = _distinct([*header_row, *[""] * (width - len(header_row))])
     titles = [" ".join(cells).strip("# ") for _, cells in opening[: max(start - 1, 0)]]
-    records = (
-        _record(f"{label} {number}", headers, cells, len(header_row))
-        for number, cells in chain(opening[start:], remaining)
-        if cells != header_row and not _is_comment(cells, len(headers))
+    records = chain.from_iterable(
+        _records(batch, label, headers, header_row) for batch in batches(chain(opening[start:], remaining))
     )
     for document in read_columns(records, opened.in_system(system_named(" ; ".join(titles))), headers):
         yield replace(document, title=titles[0][:200]) if titles else document
@@ -115,7 +114,7 @@ def _is_value(text: str) -> bool:
 
 def _is_total(cells: Sequence[str]) -> bool:
     """A label and nothing but numbers: a filling station called Total has an address or a category too."""
-    if cells[0].lower().strip(": ").replace(" ", "") not in words("totals"):
+    if _as_a_label(cells[0]) not in words("totals"):
         return False
     return not any(character.isalpha() for cell in cells[1:] for character in cell)
 
@@ -130,6 +129,39 @@ def _distinct(header_row: Sequence[str]) -> list[str]:
         header = " ".join(cell.split()).lstrip("# ") or f"column {number}"
         headers[f"{header} #{number}" if header in headers else header] = None
     return list(headers)
+
+
+def _is_filled(row: Row) -> bool:
+    return bool("".join(row[1]).strip())
+
+
+def _records(rows: Sequence[Row], label: str, headers: Sequence[str], header_row: Sequence[str]) -> list[Record]:
+    table = [cells for _, cells in rows]
+    if header_row not in table and _are_plain(table, len(header_row) or len(headers)):
+        filled_cells = map(compress, map(zip, repeat(headers), table), table)
+        return list(map(Record, [f"{label} {number}" for number, _ in rows], map(dict, filled_cells)))
+    return [
+        _record(f"{label} {number}", headers, cells, len(header_row))
+        for number, cells in filter(_is_filled, rows)
+        if cells != header_row and not _is_comment(cells, len(headers))
+    ]
+
+
+def _are_plain(table: Sequence[Sequence[str]], width: int) -> bool:
+    """Whether every row is data, and each of its cells is empty or stands as it is written."""
+    cells = list(chain.from_iterable(table))
+    return (
+        all(map(any, table))
+        and max(map(len, table)) <= width
+        and list(map(str.strip, cells)) == cells
+        and blanks().isdisjoint(map(str.lower, cells))
+        and not _MARKED_CELL.search("\0".join(("", *cells)))
+        and words("totals").isdisjoint([_as_a_label(row[0]) for row in table])
+    )
+
+
+def _as_a_label(cell: str) -> str:
+    return cell.lower().strip(": ").replace(" ", "")
 
 
 def _record(locator: str, headers: Sequence[str], row: Sequence[str], declared: int) -> Record:
