@@ -1,7 +1,7 @@
 """What all tenants of one process share: storage, indexes, models and the compiled graph."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -19,7 +19,7 @@ from geoagent.adapters.sandbox import Bubblewrap, why_there_is_no_sandbox
 from geoagent.adapters.storage import open_storage
 from geoagent.adapters.storage.homes import make_private
 from geoagent.adapters.vision import LocalVision
-from geoagent.agent.plugins import Plugins, load_plugins
+from geoagent.agent.plugins import Plugins, load_plugins, own_skills
 from geoagent.domain.documents import Document, Origin
 from geoagent.domain.errors import SettingsError
 from geoagent.domain.ids import content_id
@@ -31,11 +31,12 @@ from geoagent.ports.chat import ChatModel
 from geoagent.ports.plugin import Plugin
 from geoagent.ports.sandbox import Sandbox
 from geoagent.ports.storage import Library, Storage
-from geoagent.program.registry import Registry
+from geoagent.program.registry import Registry, Skill
 from geoagent.settings import Settings
 from geoagent.settings.consent import with_consent
 from geoagent.skills.artifacts import Artifacts
 from geoagent.skills.context import Reach, Services
+from geoagent.skills.kits import KITS
 
 Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and how much there is
 
@@ -96,7 +97,7 @@ class Engine:
 
     @cached_property
     def sandbox(self) -> Sandbox | None:
-        return Bubblewrap() if self.settings.sandbox and not why_there_is_no_sandbox() else None
+        return Bubblewrap() if self.settings.sandbox else None
 
     @cached_property
     def plugins(self) -> Plugins:
@@ -104,8 +105,13 @@ class Engine:
 
     @cached_property
     def skills(self) -> Registry:
-        skills = Registry(self.plugins.skills.values())
-        return skills if self.sandbox else skills.without("sketch_code")
+        def is_usable(skill: Skill) -> bool:
+            return skill.name != "sketch_code" or bool(self.sandbox and not why_there_is_no_sandbox())
+
+        def usable(kit: str) -> list[Skill]:
+            return list(filter(is_usable, own_skills(kit)))
+
+        return Registry(later=[*(partial(usable, kit) for kit in KITS), self.plugins.skills.values])
 
     def services(self, tenant: str, library: Library, artifacts: Artifacts) -> Services:
         shelves = (library, self.guide, self.atlas) if self.guide and self.atlas else (library,)

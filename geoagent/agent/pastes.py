@@ -11,7 +11,6 @@ from geoagent.domain.errors import TooLargeError
 from geoagent.domain.turns import Turn
 from geoagent.formats.options import ReadOptions
 from geoagent.ports.storage import Blob
-from geoagent.reading.problems import LONGEST_PROBLEM, read_problem
 
 if TYPE_CHECKING:
     from geoagent.formats.pastes import Paste
@@ -57,6 +56,7 @@ def _paste(workspace: Workspace, message: str) -> "Paste | None":
         raise TooLargeError(f"The message is over the {MAX_FILE_MB} MB that a list may have. Use the library for it.")
     from geoagent.formats.pastes import in_one_line, paste_in
     from geoagent.geoparse.entries import names_a_place, several_towns
+    from geoagent.reading.problems import LONGEST_PROBLEM, read_problem
 
     gazetteer = workspace.engine.gazetteer
     paste = paste_in(message, partial(names_a_place, gazetteer=gazetteer))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from geoagent.cli import deferred_packages
 from geoagent.cli import options as o
 
 if TYPE_CHECKING:
@@ -104,6 +105,7 @@ def _answer(
     may_repeat: bool = False,
 ) -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    deferred_packages.defer_them()
     from geoagent.cli import online, output_folder, terminal
     from geoagent.skills.artifacts import keeping_in_hand
 

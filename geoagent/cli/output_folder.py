@@ -24,7 +24,6 @@ def file_names(formats: list[str]) -> tuple[str, ...]:
 def save(agent: GeoAgent, answer: Answer, folder: Path, names: tuple[str, ...]) -> Answer:
     """The answer, with the files' paths as its links."""
     from geoagent.formats.exports import KML_IN_PARTS
-    from geoagent.formats.exports.as_kml import fits_my_maps
 
     workspace = agent._workspace
     cache = workspace.engine.settings.cache
@@ -35,7 +34,7 @@ def save(agent: GeoAgent, answer: Answer, folder: Path, names: tuple[str, ...]) 
     try:
         for name, chunks in files.items():
             write(folder / name, chunks, cache)
-        if drawn and "places.kml" in files and not fits_my_maps((folder / "places.kml").stat().st_size, drawn):
+        if drawn and "places.kml" in files and not _fits_my_maps(folder / "places.kml", drawn):
             files[KML_IN_PARTS] = _chunks(workspace, record, drawn, KML_IN_PARTS)
             write(folder / KML_IN_PARTS, files[KML_IN_PARTS], cache)
     except OSError as error:
@@ -43,6 +42,12 @@ def save(agent: GeoAgent, answer: Answer, folder: Path, names: tuple[str, ...]) 
             f"{error.filename} cannot be written: {error.strerror}. Choose a folder with --out."
         ) from error
     return answer.model_copy(update={"links": {name: str(folder / name) for name in files}})
+
+
+def _fits_my_maps(kml: Path, drawn: Map) -> bool:
+    from geoagent.formats.exports.as_kml import fits_my_maps
+
+    return fits_my_maps(kml.stat().st_size, drawn)
 
 
 def _chunks(workspace: Workspace, record: Record, drawn: Map, name: str) -> Iterable[bytes]:

@@ -12,7 +12,7 @@ from geoagent.domain.inputs import Inputs
 from geoagent.domain.turns import Turn
 from geoagent.evals.search import most_consistent
 from geoagent.evals.tasks import Bench, NeedsModelError
-from geoagent.skills.vision.image_questions import for_a_model
+from geoagent.skills.pictures import for_a_model
 from geoagent.text.replies import labelled
 from geoagent.text.templates import prompt
 

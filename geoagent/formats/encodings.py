@@ -29,15 +29,18 @@ def codec_named(label: str) -> str | None:
 
 def readings_of(file: BinaryIO, served_as: str = "") -> dict[str, str]:
     """The likely encodings, each with the text that it gives. Several mean that only the file's owner can tell."""
-    from charset_normalizer import from_bytes
-    from charset_normalizer.utils import any_specified_encoding
-
     file.seek(0)
     sample = file.read(_SAMPLE_BYTES) + file.readline(MEGABYTE)
     sample += file.read(-len(sample) % 4 if b"\0" in sample else 0)  # to the end of a wide character
+    is_plain = b"\0" not in sample[:4000] and b"\x1b$" not in sample
+    if is_plain and _is_utf_8(sample):
+        return {"utf-8": ""}
+    from charset_normalizer import from_bytes
+    from charset_normalizer.utils import any_specified_encoding
+
     matches = from_bytes(sample, cp_isolation=list(_ENCODINGS), threshold=100, preemptive_behaviour=False)
     named = {min(match.could_be_from_charset, key=_ENCODINGS.index): match for match in matches}
-    if not named or (b"\0" not in sample[:4000] and b"\x1b$" not in sample and named.keys() & {"utf_8", "ascii"}):
+    if not named or (is_plain and named.keys() & {"utf_8", "ascii"}):
         return {"utf-8": ""}
     declared = codec_named(served_as or any_specified_encoding(sample[:4000]) or "utf-8")
     if declared and not declared.startswith("utf"):
@@ -47,3 +50,11 @@ def readings_of(file: BinaryIO, served_as: str = "") -> dict[str, str]:
     if likely[0].startswith(("utf", "ascii")):
         return {likely[0].replace("ascii", "utf-8").replace("_", "-"): ""}
     return {name: str(named[name]) for name in likely}
+
+
+def _is_utf_8(sample: bytes) -> bool:
+    try:
+        sample.decode()
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -14,7 +14,6 @@ from geoagent.graphs.state import Work
 from geoagent.graphs.tasks import work_for
 from geoagent.graphs.threads import Thread
 from geoagent.ports import chat
-from geoagent.reading.by_model import as_a_rival, is_beyond_doubt, read_with_model
 from geoagent.skills.offers import added_by_plugins
 from geoagent.text.messages import say
 from geoagent.text.notation import item_for
@@ -31,6 +30,8 @@ def notice_of(error: ServiceError | UnusableReplyError) -> Remark:
 
 def work_as_read(turn: Turn, own: Message, thread: Thread, run: Run) -> Work:
     """`own` is the built-in reader's message, which stands unless the model's accounts for the words as well."""
+    from geoagent.reading.by_model import is_beyond_doubt, read_with_model
+
     services, setting = run.services, thread.setting_for(turn)
     if services.model is None or is_beyond_doubt(turn.question, own, setting):
         return work_for(turn, own, thread, services)
@@ -63,6 +64,8 @@ def as_first_read(work: Work, thread: Thread, run: Run) -> Work | None:
     if not work.readings or is_answered or asks_the_user:
         return None
     models, own = work.readings
+    from geoagent.reading.by_model import as_a_rival
+
     own = replace(own, rivals=(*own.rivals, *as_a_rival(models, own.language)))
     return replace(
         work_for(work.turn, own, thread, run.services),

@@ -26,7 +26,6 @@ from geoagent.planning.model.programs import with_its_answer
 from geoagent.planning.situation import Finish, Look, Move, Propose, Situation
 from geoagent.planning.strategies import STRATEGIES
 from geoagent.program.rewrites import calls
-from geoagent.reading import read_message
 from geoagent.skills.descriptions import describe
 from geoagent.text.messages import say
 
@@ -38,6 +37,8 @@ def read(state: State, run: Run) -> State:
     thread = Thread(earlier_in(state | migrated), services.artifacts)
     edits = edits_on(thread, turn)
     if turn.has_words:
+        from geoagent.reading import read_message
+
         message = read_message(turn.question, thread.setting_for(turn), services.geoparser)
         return migrated | _saved(work_as_read(turn, message, thread, run), run)
     return migrated | _saved(work_for(turn, message_without_words(turn, edits, thread), thread, services), run)

@@ -2,8 +2,10 @@
 
 import inspect
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any, get_type_hints
 
 from geoagent.program.types import json_schema, type_name
@@ -75,24 +77,35 @@ def skill_of(function: Callable[..., Any], kit: str) -> Skill:
 
 
 class Registry(Mapping[str, Skill]):
-    def __init__(self, skills: Iterable[Skill]) -> None:
+    """`later` gives further skills, one lot after another, and only as far as they are looked for."""
+
+    def __init__(self, skills: Iterable[Skill] = (), later: Iterable[Callable[[], Iterable[Skill]]] = ()) -> None:
         self._skills: dict[str, Skill] = {}
-        for skill in skills:
-            if self._skills.setdefault(skill.name, skill) is not skill:
-                raise TypeError(f"two skills are named `{skill.name}`")
+        self._later = deque(later)
+        self._lock = Lock()
+        self._add(skills)
 
     @classmethod
     def of(cls, kits: Mapping[str, Iterable[Callable[..., Any]]]) -> "Registry":
         return cls(skill_of(function, kit) for kit, functions in kits.items() for function in functions)
 
-    def without(self, *names: str) -> "Registry":
-        return Registry(skill for skill in self._skills.values() if skill.name not in names)
-
     def __getitem__(self, name: str) -> Skill:
-        return self._skills[name]
+        return self._loaded(up_to=name)[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._skills)
+        return iter(self._loaded())
 
     def __len__(self) -> int:
-        return len(self._skills)
+        return len(self._loaded())
+
+    def _loaded(self, up_to: str | None = None) -> dict[str, Skill]:
+        with self._lock:
+            while self._later and up_to not in self._skills:
+                self._add(list(self._later[0]()))
+                self._later.popleft()
+        return self._skills
+
+    def _add(self, skills: Iterable[Skill]) -> None:
+        for skill in skills:
+            if self._skills.setdefault(skill.name, skill) is not skill:
+                raise TypeError(f"two skills are named `{skill.name}`")

@@ -4,7 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from geoagent.domain.maps import Map
+from geoagent.formats.pictures import open_picture
 from geoagent.skills.context import Services
+
+SIDE_FOR_A_MODEL = 1600
+_SMALL_ENOUGH_BYTES = 800_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,3 +36,12 @@ def sketch_of(drawn: Map, services: Services) -> bytes:
     from geoagent.render.picture import to_png
 
     return to_png(drawn, gazetteer, services.streets)
+
+
+def for_a_model(data: bytes) -> bytes:
+    """Upright, of a size and format that every server takes, and without the photo's position and other EXIF."""
+    from geoagent.render.photos import fitted, jpeg_of, png_of
+
+    pixels = fitted(open_picture(data), SIDE_FOR_A_MODEL)
+    pixels.info.clear()
+    return png if len(png := png_of(pixels)) <= _SMALL_ENOUGH_BYTES else jpeg_of(pixels, SIDE_FOR_A_MODEL)

@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -98,3 +100,16 @@ def test_skills_and_doctor_say_what_there_is(geoagent):
 def test_importing_and_help_load_nothing_heavy():
     code = "import sys, geoagent, geoagent.cli; print(sorted({'langgraph', 'pydantic', 'numpy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_mapping_a_list_loads_only_what_it_needs_and_the_rest_on_demand(tmp_path):
+    (tmp_path / "mills.csv").write_text("name,lat,lon\nMill,60.17,24.94\n")
+    unneeded = {"geoagent.reading", "geoagent.skills.trips", "geoagent.skills.maths", "folium", "langgraph_sdk.client"}
+    code = (
+        "import sys; from geoagent.cli import app; app(['map', 'mills.csv'], standalone_mode=False);"
+        f"print(sorted({unneeded} & set(sys.modules)), str(list(sys.modules)).count('langsmith.types.') < 9);"
+        "from langgraph_sdk import get_client; from langsmith.types import Run"
+    )
+    variables = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    ran = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=variables, capture_output=True, text=True)
+    assert (ran.stdout.splitlines()[-1], ran.returncode) == ("[] True", 0), ran.stderr

@@ -18,7 +18,7 @@ logger = logging.getLogger(GROUP)
 @dataclass
 class Plugins:
     offline: bool = False
-    skills: dict[str, Skill] = field(default_factory=dict)
+    skills: dict[str, Skill] = field(default_factory=dict)  # besides our own
     sources: list[FencedSource] = field(default_factory=list)
     geocoders: list[FencedGeocoder] = field(default_factory=list)
     installed: list[Plugin] = field(default_factory=list)  # by entry point
@@ -28,7 +28,8 @@ class Plugins:
         """All of it enters or, with a TypeError that names the mistake, none."""
         skills = [fenced_skill(function, plugin.name) for function in plugin.skills]
         sources, geocoders = list(map(FencedSource, plugin.sources)), list(map(FencedGeocoder, plugin.geocoders))
-        _refuse_namesakes("skills", [*self.skills, *(each.name for each in skills)])
+        ours = (function.__name__ for functions in KITS.values() for function in functions) if skills else ()
+        _refuse_namesakes("skills", [*ours, *self.skills, *(each.name for each in skills)])
         _refuse_namesakes("sources", [each.name for each in (*self.sources, *sources)])
         _refuse_namesakes("geocoders", [each.name for each in (*self.geocoders, *geocoders)])
         self.skills |= {skill.name: skill for skill in skills}
@@ -36,11 +37,13 @@ class Plugins:
         self.geocoders += [each for each in geocoders if not (self.offline and each.is_online)]
 
 
+def own_skills(kit: str) -> list[Skill]:
+    return [fenced_skill(function, kit) for function in KITS[kit]]
+
+
 def load_plugins(given: Iterable[Plugin], offline: bool) -> Plugins:
     """A mistake in what the caller gave is raised. An installed plugin that is broken is only left out."""
     plugins = Plugins(offline)
-    for kit, functions in KITS.items():
-        plugins.admit(Plugin(kit, skills=functions))
     for plugin in given:
         try:
             plugins.admit(plugin)

@@ -41,7 +41,7 @@ class Service:
     def load(self) -> None:
         """Open the indexes and compile the graph, so that no run pays for it."""
         workspace = self.workspace(self._tenants[0])
-        _ = workspace.services, workspace.graph, self.engine.skills
+        _ = workspace.services, workspace.graph, len(self.engine.skills)
 
     def start(self, on_ended: Callable[[str, float], None] = lambda status, seconds: None) -> None:
         self.load()

@@ -9,8 +9,7 @@ from geoagent.domain.maps import Map
 from geoagent.planning.situation import Situation
 from geoagent.program.registry import Skill
 from geoagent.program.rewrites import statements_of
-from geoagent.skills.pictures import sketch_of
-from geoagent.skills.vision.image_questions import for_a_model
+from geoagent.skills.pictures import for_a_model, sketch_of
 from geoagent.text.messages import say
 from geoagent.text.normalise import search_terms
 from geoagent.text.templates import prompt

@@ -7,7 +7,8 @@ from geoagent.ports.chat import Message
 from geoagent.ports.storage import Blob
 from geoagent.skills.context import Context
 from geoagent.skills.maps.reading_by_model import places_read_from
-from geoagent.skills.vision.image_questions import chat_model, for_a_model
+from geoagent.skills.pictures import for_a_model
+from geoagent.skills.vision.image_questions import chat_model
 from geoagent.text.templates import prompt
 
 

@@ -4,15 +4,12 @@ from geoagent.domain.errors import SettingsError, SkillError
 from geoagent.domain.maps import Map
 from geoagent.domain.remarks import remark
 from geoagent.domain.solutions import Solution
-from geoagent.formats.pictures import open_picture
 from geoagent.ports.chat import ChatModel, Message
 from geoagent.skills.context import Context
-from geoagent.skills.pictures import Picture
+from geoagent.skills.pictures import SIDE_FOR_A_MODEL, Picture
 from geoagent.skills.vision.values import pixels_of
 from geoagent.text.templates import prompt
 
-_SIDE_FOR_A_MODEL = 1600
-_SMALL_ENOUGH_BYTES = 800_000
 _MOST_IMAGES = 8
 
 
@@ -27,7 +24,7 @@ def ask_about_image(ctx: Context, images: list[Picture | Map], question: str) ->
 
     if not 0 < len(images) <= _MOST_IMAGES:
         raise SkillError(f"give 1 to {_MOST_IMAGES} images")
-    pictures = tuple(jpeg_of(pixels_of(ctx, image), _SIDE_FOR_A_MODEL) for image in images)
+    pictures = tuple(jpeg_of(pixels_of(ctx, image), SIDE_FOR_A_MODEL) for image in images)
     request = Message("user", prompt("geoagent.skills", "ask", question=question), pictures)
     if not (answer := chat_model(ctx).reply([request], max_tokens=300).text.strip()):
         raise SkillError("the model gave no answer")
@@ -39,12 +36,3 @@ def chat_model(ctx: Context) -> ChatModel:
     if ctx.services.model is None:
         raise SettingsError("Reading a picture needs a multimodal chat model. Set GEOAGENT_MODEL.")
     return ctx.services.model
-
-
-def for_a_model(data: bytes) -> bytes:
-    """Upright, of a size and format that every server takes, and without the photo's position and other EXIF."""
-    from geoagent.render.photos import fitted, jpeg_of, png_of
-
-    pixels = fitted(open_picture(data), _SIDE_FOR_A_MODEL)
-    pixels.info.clear()
-    return png if len(png := png_of(pixels)) <= _SMALL_ENOUGH_BYTES else jpeg_of(pixels, _SIDE_FOR_A_MODEL)
