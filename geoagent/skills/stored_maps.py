@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, Literal
 from zlib import crc32
 
@@ -12,6 +13,7 @@ from geoagent.domain.documents import SetAside
 from geoagent.domain.ids import content_id
 from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
+from geoagent.domain.quick_json import without_defaults
 from geoagent.ports.storage import Blob
 
 Rows = Literal["items", "excluded", "unplaced"]
@@ -48,9 +50,10 @@ def is_long(drawn: Map) -> bool:
 def in_pages(drawn: Map) -> tuple[LongMap, dict[str, Blob]]:
     """A page's id comes from its content, so maps that have it in common store it once."""
     blobs: dict[str, Blob] = {}
+    compressor = zstandard.ZstdCompressor(1)
 
     def stored(kind: Rows, rows: Sequence[Place | SetAside]) -> tuple[str, int]:
-        data = zstandard.compress(adapter_for(_KINDS[kind]).dump_json(rows, exclude_defaults=True), 1)
+        data = compressor.compress(_as_json(kind, rows))
         blobs[page_id := content_id("page", data)] = Blob(data=data, media_type="application/zstd")
         return page_id, len(rows)
 
@@ -59,10 +62,15 @@ def in_pages(drawn: Map) -> tuple[LongMap, dict[str, Blob]]:
     return LongMap(outline=outline, pages=pages), blobs
 
 
+def _as_json(kind: Rows, rows: Sequence[Place | SetAside]) -> bytes:
+    try:
+        return without_defaults(rows)
+    except TypeError:
+        return adapter_for(_KINDS[kind]).dump_json(rows, exclude_defaults=True)
+
+
 def _pages(rows: Sequence[Place | SetAside]) -> Iterator[Sequence[Place | SetAside]]:
     """A row's own id says whether a page ends with it, so that removing a pin changes one page and not all later."""
-    start = 0
-    for end, row in enumerate(rows, 1):
-        if end == len(rows) or end - start == _LONGEST_PAGE or crc32(row.id.encode()) % _USUAL_PAGE == 1:
-            yield rows[start:end]
-            start = end
+    ends = [end for end, row in enumerate(rows, 1) if crc32(row.id.encode()) % _USUAL_PAGE == 1]
+    for start, end in pairwise([0, *ends, len(rows)]):
+        yield from (rows[at : min(at + _LONGEST_PAGE, end)] for at in range(start, end, _LONGEST_PAGE))

@@ -5,11 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geoagent.domain.codec import decode, encode
+from geoagent.domain.codec import adapter_for, decode, encode
 from geoagent.domain.documents import Listing
 from geoagent.domain.errors import SettingsError
 from geoagent.domain.geodesy import Point, box_of, destination, distance_km, distance_to_path_km
 from geoagent.domain.maps import Map
+from geoagent.domain.places import Place
+from geoagent.domain.quick_json import without_defaults
 from geoagent.text.messages import catalogue
 from tests import specimens
 
@@ -56,3 +58,10 @@ def test_a_quickly_made_value_is_of_its_own_class_and_frozen():
     assert (type(listing), listing.address, replace(listing, fame=0.0)) == (Listing, "", Listing(name="Mill"))
     with pytest.raises(FrozenInstanceError):
         listing.name = "Inn"
+
+
+@pytest.mark.parametrize("drawn", specimens.MAPS.values(), ids=specimens.MAPS)
+def test_the_quick_writer_loses_nothing(drawn):
+    pins = [replace(pin, listing=replace(pin.listing, source_id=0), confidence=0.0) for pin in drawn.places.items[:1]]
+    rows = (*drawn.places.items, *pins)
+    assert adapter_for(tuple[Place, ...]).validate_json(without_defaults(rows)) == rows
