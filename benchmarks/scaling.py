@@ -32,7 +32,8 @@ def main(count: int, other: Path | None) -> None:
         if other:
             cost_of_geoagent("map", few, source=other)
             show(other.name, count, theirs := cost_of_geoagent("map", large, source=other))
-            print(f"  ours takes {whole.seconds / theirs.seconds:.2f} of its time")
+            show("map, again", count, again := cost_of_geoagent("map", large))  # a machine's pace drifts
+            print(f"  ours takes {(whole.seconds + again.seconds) / 2 / theirs.seconds:.2f} of its time")
 
 
 if __name__ == "__main__":

@@ -57,9 +57,10 @@ def box_of(points: Iterable[Point]) -> Box:
     """The smallest box around one or more points, the short way round the globe."""
     points = list(points)
     lats = [point.lat for point in points]
-    lons = sorted(point.lon for point in points)
-    if lons[-1] - lons[0] <= 180:
-        return Box(south=min(lats), west=lons[0], north=max(lats), east=lons[-1])
+    lons = [point.lon for point in points]
+    if (east := max(lons)) - (west := min(lons)) <= 180:
+        return Box(south=min(lats), west=west, north=max(lats), east=east)
+    lons.sort()
     gaps = [(lons[0] + 360 - lons[-1], lons[0], lons[-1])]
     gaps += [(after - before, after, before) for before, after in pairwise(lons)]
     _, west, east = max(gaps, key=lambda gap: gap[0])

@@ -4,12 +4,14 @@ import hashlib
 import re
 import secrets
 
+_NEW_DIGEST = hashlib.blake2b(digest_size=10).copy
+
 
 def content_id(prefix: str, *parts: str | bytes) -> str:
+    digest = _NEW_DIGEST()
     try:
-        digest = hashlib.blake2b("\0".join((*parts, "")).encode("utf-8", "replace"), digest_size=10)  # type: ignore[arg-type]
+        digest.update("\0".join((*parts, "")).encode("utf-8", "replace"))  # type: ignore[arg-type]
     except TypeError:  # some are bytes, and may be too many to copy
-        digest = hashlib.blake2b(digest_size=10)
         for part in parts:
             digest.update(part.encode("utf-8", "replace") if isinstance(part, str) else part)
             digest.update(b"\0")

@@ -10,7 +10,7 @@ from geoagent.domain.geodesy import Point
 from geoagent.domain.locations import Area, Location
 from geoagent.domain.quick_init import quick_init
 from geoagent.domain.remarks import Remark, remark
-from geoagent.domain.when import When
+from geoagent.domain.when import UNDATED, When
 
 
 @quick_init
@@ -30,7 +30,7 @@ class Mention:
     id: str  # from its content, so the same in every turn and every run
     listing: Listing
     evidence: tuple[Evidence, ...]
-    when: When = When()
+    when: When = UNDATED
     topics: tuple[str, ...] = ()
     doubts: tuple[Remark, ...] = ()
     heading: str = ""  # the title that it stood under, which may tell it from its namesakes

@@ -85,6 +85,9 @@ class When:
         return tuple(Showing(day, self.start_time, self.end_time) for day in days)
 
 
+UNDATED = When()  # most rows share this one, which is quicker to recognise than to compare
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Period:
     """The days that a question asks about. Either end may be open."""

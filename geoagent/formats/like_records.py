@@ -42,7 +42,7 @@ class LikeRecords:
     def texts(self) -> Iterable[str]:
         """Each record as its evidence quotes it."""
         pattern = " | ".join(f"{header.replace('%', '%%')}: %.{_QUOTED_CHARACTERS}s" for header in self._by_header)
-        return [pattern % tuple(record.cells.values()) for record in self.records]
+        return map(pattern.__mod__, zip(*self._by_header.values(), strict=True)) if pattern else repeat("")
 
     def own_cells(self) -> tuple[Iterable[SourceId], Iterable[str]]:
         """Each one's id, and as JSON its cells but for those that give the pin its name, address and position."""
@@ -55,10 +55,12 @@ class LikeRecords:
         firsts = {field: header for header, field in reversed(self._layout.plan) if header in columns}
         used = {firsts.get(field, "") for field in ("id", "name", "address", *PLACING_FIELDS)}
         others = {header: column for header, column in columns.items() if header not in used}
-        return (
-            map(_as_an_id, columns[firsts["id"]]) if "id" in firsts else repeat(None),
-            map(as_json, self._as_dicts(others, others.values())) if others else repeat(""),
-        )
+        ids = map(_as_an_id, columns[firsts["id"]]) if "id" in firsts else repeat(None)
+        if not others or given is not None:
+            return ids, map(as_json, self._as_dicts(others, others.values())) if others else repeat("")
+        cells = list(zip(*others.values(), strict=True))
+        written = {row: as_json(dict(zip(others, row, strict=True))) for row in set(cells)}
+        return ids, map(written.__getitem__, cells)
 
     def _as_dicts(self, keys: Iterable[str], columns: Iterable[Iterable[Any]]) -> Iterator[dict[str, Any]]:
         rows = zip(*columns, strict=True) if keys else repeat((), len(self.records))

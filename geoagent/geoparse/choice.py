@@ -77,6 +77,8 @@ def _readings(mention: Mention, gazetteer: Gazetteer) -> tuple[Reading, ...]:
     if len(readings) < 2:
         return readings
     code, regions = postcode_of(mention.listing), _regions_in(mention.heading, gazetteer)
+    if not (code or regions):
+        return tuple(sorted(readings, key=lambda reading: -reading.score))
 
     def rescored(reading: Reading) -> Reading:
         place = reading.location

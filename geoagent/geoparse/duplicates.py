@@ -6,13 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, compress, count
+from operator import not_
 
 from geoagent.domain.documents import Listing
 from geoagent.domain.geodesy import distance_km
+from geoagent.domain.ids import content_id
 from geoagent.domain.locations import PRECISIONS
 from geoagent.domain.places import Place, Places
+from geoagent.domain.recent import Recent
 from geoagent.domain.remarks import Remark, remark
+from geoagent.domain.sizes import MOST_ROWS
 from geoagent.domain.when import When
 from geoagent.geoparse.addresses.clues import bears_out, is_wide, reach_km
 from geoagent.geoparse.addresses.words import plain, words
@@ -24,6 +28,7 @@ from geoagent.text.topics import is_annual_topic
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _DECORATION = re.compile("市民|区民|町民|市|区|町|村|大$|^大(?=..)|ward|city")
+_DIGITS_OF_NO_YEAR = bytes.maketrans(b"23456789", b"11111110")  # only 9 and 0 tell a year, so numbered names are alike
 _CELLS_PER_DEGREE = 250
 _MAX_COMPARISONS = 24  # for each name, which keeps a chain of ten thousand shops linear
 _MAX_EVIDENCE = 50
@@ -31,30 +36,44 @@ _MOST_DAYS = 732
 _SAME_DOOR_KM, _SAME_SIGHT_KM, _SAME_GROUNDS_KM = 0.06, 0.4, 4.0
 _SAME_POINT_KM, _SAME_STAGE_KM = 0.005, 0.15
 _STATUS_ORDER = ("cancelled", "postponed", "confirmed", "usual", "past", "unknown")
+_NAMESAKES: Recent[tuple[int, ...]] = Recent(MOST_ROWS, lambda indexes: len(indexes) + 10_000)
 
 
 def merge_places(places: Places) -> Places:
-    names = [_names(place.listing) for place in places.items]
-    shared = {name for name, count in Counter(chain.from_iterable(names)).items() if count > 1}
-    merged: list[Place] = []
-    groups: dict[int, list[Place]] = {}  # by their index in `merged`; a place that nothing could join has none
+    groups: dict[int, list[Place]] = {}  # by the index of their first
     index: defaultdict[object, list[int]] = defaultdict(list)
-    for place, its_names in zip(places.items, names, strict=True):
-        if shared.isdisjoint(its_names) and not is_festival(place) and not (place.listing.facts and item_of(place)):
-            merged.append(place)
-            continue
+    merged: list[Place | None] = list(places.items)
+    for own_number in _could_be_joined(places.items):
+        place = places.items[own_number]
+        its_names = _names(place.listing)
         shelves = (*its_names, *_festival_shelves(place), *([("item", item)] if (item := item_of(place)) else []))
         candidates = dict.fromkeys(n for shelf in _search(place, shelves, index) for n in shelf[-_MAX_COMPARISONS:])
-        number = next((n for n in candidates if _belongs(place, groups[n])), len(merged))
-        if number == len(merged):
-            merged.append(place)
+        number = next((n for n in candidates if _belongs(place, groups[n])), own_number)
+        merged[own_number] = None
         groups.setdefault(number, []).append(place)
         for shelf in (*shelves, *((key, *_cell(place)) for key in its_names)):
             if index[shelf][-1:] != [number]:
                 index[shelf].append(number)
     for number, group in groups.items():
         merged[number] = group[0] if len(group) == 1 else _merged(group)
-    return replace(places, items=tuple(merged))
+    return replace(places, items=tuple(filter(None, merged)))
+
+
+def _could_be_joined(places: Sequence[Place]) -> list[int]:
+    """Their indexes. Inspection asks again after merging, so the namesakes are kept under a digest of all the names."""
+    listings = [place.listing for place in places]
+    names = [repr((each.name, *each.other_names)) if each.other_names else f" {each.name}" for each in listings]
+    joinable = set(_NAMESAKES.get(content_id(f"{len(names)} names", *names), lambda: _namesakes_in(listings)))
+    if any(map(is_festival, {place.topics: place for place in places}.values())):
+        joinable.update(compress(count(), map(is_festival, places)))
+    joinable.update(number for number, listing in enumerate(listings) if listing.facts and item_of(places[number]))
+    return sorted(joinable)
+
+
+def _namesakes_in(listings: Sequence[Listing]) -> tuple[int, ...]:
+    names = list(map(_names, listings))
+    shared = {name for name, times in Counter(chain.from_iterable(names)).items() if times > 1}
+    return tuple(compress(count(), map(not_, map(shared.isdisjoint, names))))
 
 
 def _festival_shelves(place: Place) -> tuple[object, ...]:
@@ -92,7 +111,13 @@ def _whole_keys(names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _whole_key(name: str) -> str:
-    return name_key(_bare(name)).removeprefix("the") or name_key(name)
+    is_bare = name.isascii() and _is_plainly_bare(name.encode().translate(_DIGITS_OF_NO_YEAR))
+    return name_key(name if is_bare else _bare(name)).removeprefix("the") or name_key(name)
+
+
+@lru_cache(maxsize=4096)
+def _is_plainly_bare(name: bytes) -> bool:
+    return len(name) < 300 and not words("sign_of_an_edition").search(name.decode())
 
 
 def _bare(name: str) -> str:

@@ -24,6 +24,7 @@ from geoagent.geoparse.prose.towns import towns_in
 from geoagent.ports.gazetteer import Gazetteer
 from geoagent.text.clocks import restamped, zone_named
 from geoagent.text.dates import find_dates, read_when
+from geoagent.text.dates.documents import when_by_title
 from geoagent.text.normalise import fold, has_cjk, name_key, search_terms
 from geoagent.text.topics import find_topics, is_known_topic, listing_topics, topic_label
 
@@ -51,8 +52,8 @@ def extract_mentions(
                 excluded.append(mention.set_aside(off_topic))
             elif words and not _has_words(mention.listing, words):
                 excluded.append(mention.set_aside(remark("not_named", words=words)))
-            else:
-                _keep(mention, kept)
+            elif kept.setdefault(mention.id, mention) is not mention:
+                _keep_beside_its_twin(mention, kept)
     return Mentions(
         items=tuple(kept.values()),
         excluded=tuple(excluded),
@@ -78,7 +79,7 @@ def quoted_mention(listing: Listing, quote: str, document: Document) -> Mention 
     return _mention(checked, document, "quote")
 
 
-def _keep(mention: Mention, kept: dict[str, Mention]) -> None:
+def _keep_beside_its_twin(mention: Mention, kept: dict[str, Mention]) -> None:
     """Two rows of one list that differ in any cell stay two, until merging has looked at them."""
     twin = kept.get(mention.id)
     if twin and are_rows_of_one_list(twin, mention) and twin.listing.text != mention.listing.text:
@@ -134,6 +135,7 @@ def _rows(rows: Sequence[tuple[Listing, str]], document: Document, geoparser: Ge
     host = _host_of(document.title)
     listings = [listing for listing, _ in rows]
     listings = listings if host else with_whereabouts(listings, geoparser)
+    in_year = year[0] if year else ""
     for listing, (_, heading) in zip(listings, rows, strict=True):
         if host and listing.when and not (listing.address or listing.point or host in listing.venue):
             listing = replace(listing, venue=", ".join(filter(None, (listing.venue, host))))
@@ -141,7 +143,7 @@ def _rows(rows: Sequence[tuple[Listing, str]], document: Document, geoparser: Ge
             listing = replace(listing, address=heading)
         if listing.zone:
             listing = _on_its_own_clocks(listing, geoparser.gazetteer)
-        mention = _mention(listing, document, "record", inherited, year[0] if year else "")
+        mention = _mention(listing, document, "record", inherited, in_year)
         yield replace(mention, heading=heading) if heading else mention
 
 
@@ -180,7 +182,7 @@ def _mention(
     if inherited and not listing.categories:
         topics = tuple(dict.fromkeys((*topics, *inherited)))
     title = f"{year} | {listing.name}" if year else listing.name
-    when = _read_when(listing.when, document.published, title) if listing.when else read_when("", title=title)
+    when = _read_when(listing.when, document.published, title) if listing.when else when_by_title(title)
     if when.doubts and has_cjk(listing.name):  # in Japan, Korea and China the month always comes before the day
         when = replace(when, doubts=tuple(one for one in when.doubts if one.code != "date_order_unsure"))
     point = f"{listing.point.lat:.5f},{listing.point.lon:.5f}" if listing.point else ""

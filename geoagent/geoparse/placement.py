@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import repeat
 
 from geoagent.domain.documents import SetAside
 from geoagent.domain.geodesy import Point, distance_km
@@ -15,7 +16,7 @@ from geoagent.geoparse.position_checks import (
     MARGIN_KM,
     Coast,
     Verdict,
-    check_position,
+    check_each,
     crowded_points,
     is_festival,
     title_agrees,
@@ -39,17 +40,20 @@ def place_mentions(
     """Every mention becomes a pin, or is unplaced with a reason."""
     items, gazetteer = mentions.items, geoparser.gazetteer
     # 0, 0 is what software writes for a missing position.
-    located = {one.id: (one, point) for one in items if (point := one.listing.point) and (point.lat or point.lon)}
-    verdicts = {key: check_position(one, point, gazetteer, km_from_land) for key, (one, point) in located.items()}
-    crowds = crowded_points((one for one, _ in located.values()), verdicts)
-    kept = {key: _at_own_position(*located[key], verdicts[key], key in crowds, gazetteer) for key in located}
-    outcomes: dict[str, Place | SetAside] = {key: place for key, place in kept.items() if place}
+    located = [one for one in items if (point := one.listing.point) and (point.lat or point.lon)]
+    points = [one.listing.point for one in located if one.listing.point]
+    checked = check_each(located, points, gazetteer, km_from_land)
+    verdicts = dict(zip([one.id for one in located], checked, strict=True))
+    crowds = crowded_points(located, verdicts)
+    kept = map(_at_own_position, located, points, checked, [one.id in crowds for one in located], repeat(gazetteer))
+    outcomes: dict[str, Place | SetAside] = {place.id: place for place in kept if place}
     remote = RemoteSearch(geocoders)
     rest = [mention for mention in items if mention.id not in outcomes]
     for mention, found in zip(rest, place_by_words(rest, items, geoparser, remote, near), strict=True):
-        key = mention.id
-        outcomes[key] = _mended(*located[key], verdicts[key], crowds.get(key, 0), found) if key in located else found
-    swaps = sum(verdict.swapped is not None for verdict in verdicts.values())
+        key, given = mention.id, mention.listing.point
+        verdict = verdicts.get(key)
+        outcomes[key] = _mended(mention, given, verdict, crowds.get(key, 0), found) if given and verdict else found
+    swaps = sum(1 for verdict in verdicts.values() if verdict.swapped)
     for notice in (*remote.notices, *([remark("axes_mended", count=swaps)] if swaps else [])):
         notify(notice)
     outcomes |= _crossed([one for one in outcomes.values() if isinstance(one, Place)], geoparser)

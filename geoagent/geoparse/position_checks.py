@@ -1,5 +1,6 @@
 """Checks of a position against what its own listing says: the town, the prefecture and the title."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -7,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from geoagent.domain.documents import Listing
-from geoagent.domain.geodesy import Point, bearing_degrees, destination, distance_km
+from geoagent.domain.geodesy import KM_PER_DEGREE, Point, bearing_degrees, destination, distance_km
 from geoagent.domain.locations import Location
 from geoagent.domain.places import Mention, Place, Places
 from geoagent.domain.remarks import Remark, remark
@@ -15,7 +16,7 @@ from geoagent.geoparse.addresses.clues import ALONE, LEADING, bears_out, is_form
 from geoagent.geoparse.addresses.memo import memoised
 from geoagent.geoparse.addresses.readings import clues_in, title_clues, unnumbered, weigh
 from geoagent.ports.gazetteer import Gazetteer
-from geoagent.text.normalise import fold, has_cjk, name_key
+from geoagent.text.normalise import fold, has_cjk, name_key, with_digits_alike
 from geoagent.text.topics import is_annual_topic, is_event_topic
 
 Coast = Callable[[Point], float]  # how many km a position is from land
@@ -23,6 +24,7 @@ Coast = Callable[[Point], float]  # how many km a position is from land
 MARGIN_KM = 12.0  # beyond a town's reach, before a position counts as outside it
 _REMOTE_KM = 250.0
 _WIDEST_TOWN_KM = 100.0  # beyond it only islands, which have no border to lie across
+_FLAT_UP_TO_DEGREES = 75
 _CROWD = 3
 _CITY = 50_000
 
@@ -34,13 +36,46 @@ class Verdict(NamedTuple):
     better: Location | None = None  # where the listing says it is, where that is good enough to go by
 
 
+_Heart = tuple[float, float, float, float, Verdict]  # a centre, km in a degree east, a radius squared, and its verdict
+
+
 def check_positions(
     places: Places, gazetteer: Gazetteer, km_from_land: Coast | None = None
 ) -> tuple[tuple[Place, Verdict], ...]:
     """The pins that lie far from the town they name, have their axes swapped, or are at sea."""
-    pins = (place for place in places.items if not is_wide(place.location))
-    verdicts = ((place, check_position(place, place.point, gazetteer, km_from_land)) for place in pins)
-    return tuple((place, verdict) for place, verdict in verdicts if verdict.doubt)
+    pins = [place for place in places.items if not is_wide(place.location)]
+    verdicts = check_each(pins, [place.location.point for place in pins], gazetteer, km_from_land)
+    return tuple((place, verdict) for place, verdict in zip(pins, verdicts, strict=True) if verdict.doubt)
+
+
+def check_each(
+    mentions: Sequence[Mention], points: Sequence[Point], gazetteer: Gazetteer, km_from_land: Coast | None = None
+) -> list[Verdict]:
+    """Most rows of a list lie well inside the town that they name, which is worked out once for each street."""
+    hearts: dict[tuple[bytes, str], _Heart] = {}
+    verdicts = []
+    for mention, point in zip(mentions, points, strict=True):
+        listing = mention.listing
+        street = with_digits_alike(listing.address), listing.venue
+        heart = hearts.get(street) or hearts.setdefault(street, _heart_of(named_places(mention, gazetteer)))
+        lat, lon, km_east, km_squared, inside = heart
+        north, east = (point.lat - lat) * KM_PER_DEGREE, (point.lon - lon) * km_east
+        is_inside = north * north + east * east < km_squared
+        verdicts.append(inside if is_inside else check_position(mention, point, gazetteer, km_from_land))
+    return verdicts
+
+
+def _heart_of(named: Sequence[Location]) -> _Heart:
+    """A circle that `holds` takes for the first of them. On a flat map it is drawn a tenth too small, to be sure."""
+    if not named or is_wide(town := named[0]) or abs(town.point.lat) > _FLAT_UP_TO_DEGREES:
+        return 0.0, 0.0, 0.0, 0.0, Verdict()
+    km = 0.9 * min(MARGIN_KM + (reach_km(town) if _is_a_circle(town) else 0), _WIDEST_TOWN_KM)
+    km_east = KM_PER_DEGREE * math.cos(math.radians(town.point.lat))
+    return town.point.lat, town.point.lon, km_east, km * km, Verdict(inside=town)
+
+
+def _is_a_circle(place: Location) -> bool:
+    return place.country != "JP" or place.precision != "town" or is_former(place)
 
 
 def check_position(mention: Mention, point: Point, gazetteer: Gazetteer, km_from_land: Coast | None = None) -> Verdict:
@@ -134,7 +169,7 @@ def holds(place: Location, point: Point, gazetteer: Gazetteer, margin_km: float 
     apart = distance_km(place.point, point)
     if is_wide(place):
         return _in_region(place, point, gazetteer)
-    if place.country != "JP" or place.precision != "town" or is_former(place):
+    if _is_a_circle(place):
         return apart <= reach_km(place) + margin_km
     if apart <= margin_km:
         return True

@@ -6,7 +6,7 @@ from functools import lru_cache
 from geoagent.domain.locations import Area, Location, Precision
 from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
-from geoagent.domain.when import When
+from geoagent.domain.when import UNDATED, When
 from geoagent.render.style import reach_km
 from geoagent.text.areas import japanese_among, name_in
 from geoagent.text.dates import describe_when
@@ -16,9 +16,11 @@ SEPARATOR = " · "
 _MOST_NAMED = 5
 
 
-@lru_cache(maxsize=1024)
 def date_label(when: When, language: str) -> str:
-    return describe_when(when, language)
+    return "" if when is UNDATED else _date_label(when, language)
+
+
+_date_label = lru_cache(maxsize=1024)(describe_when)
 
 
 def local_name(place: Place) -> str:

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -96,8 +94,8 @@ def box_within(bounds: Bounds) -> Box:
 
 def degrees_near(points: Iterable[Point], lon: float) -> Coordinates:
     """Longitude and latitude of each point, on the turn of the globe nearest to `lon`."""
-    pair: np.dtype[Any] = np.dtype((float, 2))
-    degrees: Coordinates = np.fromiter(map(attrgetter("lon", "lat"), points), pair)
+    points = list(points)
+    degrees: Coordinates = np.array([[point.lon for point in points], [point.lat for point in points]], float).T
     degrees[:, 0] += 360 * np.round((lon - degrees[:, 0]) / 360)
     return degrees
 

@@ -39,36 +39,41 @@ def geojson_pieces(map: Map) -> Iterator[bytes]:
 
 def features_of(map: Map, pins: Iterable[Place], start: int = 0) -> Iterator[Json]:
     """Of the map's pins from the index `start` on."""
-    days = map.days_by_number()
+    days, language = map.days_by_number(), map.language
+    when: When | None = None
     for number, place in enumerate(pins, start + 1):
-        yield _feature(place, number, days.get(number), map.language)
+        if place.when is not when:
+            dated = _dated(when := place.when, language)
+        properties = dated.copy()
+        properties["number"], properties["day"] = number, days.get(number)
+        yield _feature(place, properties, language)
 
 
-def _feature(place: Place, number: int, day: int | None, language: str) -> Json:
-    listing, when, location = place.listing, place.when, place.location
-    properties = _dated(when, language).copy()
-    properties["number"] = number
+def _feature(place: Place, properties: Json, language: str) -> Json:
+    """`properties` has every key in its order, and null for what a pin may lack."""
+    listing, location = place.listing, place.location
     properties["name"] = listing.name
-    properties["local_name"] = local_name(place) or None
+    if listing.other_names:
+        properties["local_name"] = local_name(place) or None
     properties["venue"] = listing.venue or None
     properties["address"] = listing.address or None
     properties["description"] = listing.description or None
-    properties["url"] = web_link(listing.url) or None
-    properties["topics"] = list(place.topics)
-    properties["showings"] = list(map(_showing, when.showings))
+    if listing.url:
+        properties["url"] = web_link(listing.url) or None
+    properties["topics"] = [*place.topics]
+    properties["showings"] = list(map(_showing, place.when.showings)) if place.when.showings else []
     properties["hours"] = listing.hours or None
     properties["price"] = listing.price or None
-    properties["day"] = day
     properties["precision"] = location.precision
     properties["geocoder"] = location.geocoder
     properties["matched"] = location.label
-    properties["confidence"] = round(place.confidence, 2)
+    properties["confidence"] = 1.0 if place.confidence == 1 else round(place.confidence, 2)
     properties["rivals"] = list(map(_rival, place.rivals)) if place.rivals else []
     properties["doubts"] = [say(doubt, language) for doubt in place.doubts] if place.doubts else []
-    properties["evidence"] = list(map(_evidence, place.evidence))
+    properties["evidence"] = [*map(_evidence, place.evidence)]
     properties["rows"] = place.rows
     properties["source_id"] = listing.source_id
-    properties["merged_ids"] = list(listing.merged_ids)
+    properties["merged_ids"] = [*listing.merged_ids]
     properties["columns"] = _columns(listing.columns) if listing.columns else {}
     properties["google_maps"] = google_maps_link(location.point)
     return {"type": "Feature", "id": place.id, "geometry": point_geometry(location.point), "properties": properties}
@@ -113,7 +118,7 @@ def _evidence(evidence: Evidence) -> Json:
         "kind": evidence.kind,
         "source": evidence.origin.title,
         "text": evidence.text,
-        "url": web_link(evidence.origin.url) or None,
+        "url": (evidence.origin.url and web_link(evidence.origin.url)) or None,
         "locator": evidence.locator or None,
         "model_written": evidence.origin.model_written,
     }

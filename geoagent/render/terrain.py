@@ -73,7 +73,7 @@ def _perhaps_at_sea(points: Sequence[Point], km: float) -> Sequence[int]:
     degrees = np.array([[point.lon for point in points], [point.lat for point in points]], float).T
     squares = (degrees // LOCAL.cell_degrees) @ (100, 1)
     unsure = []
-    for square in np.unique(squares):
+    for square in set(squares.tolist()):
         indexes = np.flatnonzero(squares == square)
         bounds = (*degrees[indexes].min(axis=0) - 0.1, *degrees[indexes].max(axis=0) + 0.1)
         for shapes, _ in _pieces("land", LOCAL, bounds):

@@ -12,6 +12,7 @@ _BETWEEN_TERMS = re.compile(f"[^\\w{_CJK}]+")
 _HAS_CJK = re.compile(f"[{_CJK}]")
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 _ASCII_LOWER_CASE = bytes(range(256)).lower()
+_DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1111111111")
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SIGNS_IN_A_LINE = _ASCII_SIGNS.replace(b"\n", b"")
 _LOOKALIKES = str.maketrans(
@@ -43,6 +44,11 @@ def name_keys(names: Collection[str]) -> list[bytes]:
     if lines.isascii():
         return keys
     return [key if key.isascii() else name_key(name).encode() for name, key in zip(names, keys, strict=True)]
+
+
+def with_digits_alike(text: str) -> bytes:
+    """Every ASCII digit as 1: what "Stop 204" and "Stop 317" have in common, so that it is worked out once."""
+    return text.encode("utf-8", "surrogatepass").translate(_DIGITS_AS_ONES)
 
 
 def has_cjk(text: str) -> bool:

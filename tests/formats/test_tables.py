@@ -219,3 +219,13 @@ def test_a_workbooks_dates_and_merged_cells_are_read(margin):
 def test_a_stray_far_cell_is_refused_before_the_grid_is_loaded():
     with pytest.raises(TooLargeError, match="as CSV"):
         Read(workbook(lambda book: book["S"].cell(1_000_000, 16_000, "x"), S=[["name"], ["A"]]))
+
+
+def test_a_row_is_read_the_same_among_plain_rows_and_beside_one_that_needs_care():
+    rows = ["id,name,category,notes,url,address,lat,lon,50%"]
+    rows += [f"{n},Mill {n},park; zoo,{'x' * 500},www.example.org,Quay {n},60.{n},24.9,%s" for n in range(1, 4)]
+    rows += ["7,Cafe\u0301  Nord,,,,,60.5,24.9,", "8,Barn,,,,Quay 9,,,"]
+    plain = Read("\n".join(rows)).listings
+    assert (plain[3].name, len(plain)) == ("Café Nord", 5)
+    for odd in ("9,Swapped,park; zoo,x,x,x,124.9,60.1,x", "9,n/a,,,,Quay 1,60.1,24.9,", "Total,,,,,,3,4,"):
+        assert Read("\n".join([*rows, odd])).listings[:5] == plain

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from geoagent.domain.documents import Listing
-from geoagent.geoparse.position_checks import check_positions
+from geoagent.domain.geodesy import destination
+from geoagent.geoparse.position_checks import check_each, check_position, check_positions
 from tests.geoparse.rows import at, doubts, km_off, pin_of, placed, source
 
 
@@ -85,3 +86,12 @@ def test_inspection_finds_a_pin_that_was_put_on_the_wrong_namesake(gazetteer):
 def test_a_suburb_that_the_gazetteer_lacks_is_not_taken_for_its_namesake_abroad(gazetteer):
     listing = Listing(name="Studio", address="12 Kingston Rd, Scarborough, ON, CA", point=at(43.68, -79.28))
     assert not pin_of(gazetteer, listing).doubts
+
+
+@pytest.mark.parametrize("address", ["東京都港区芝公園4-2", "Tromsø, Norway", "Paris", "Suva, Fiji", "Texas"])
+def test_a_list_gets_the_verdicts_that_its_rows_would_get_alone(gazetteer, address):
+    mention = pin_of(gazetteer, Listing(name="Mill", address=address))
+    points = [destination(mention.point, 37 * step, 1.5 * step) for step in range(60)]
+    alone = [check_position(mention, point, gazetteer) for point in points]
+    assert check_each([mention] * len(points), points, gazetteer) == alone
+    assert alone[0].inside

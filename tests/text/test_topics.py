@@ -131,3 +131,8 @@ def test_korean_and_chinese_names_have_the_spelling_of_the_map(name, spelling):
 def test_any_text_keeps_its_offsets_and_gives_only_known_topics(text):
     assert len(fold_aligned(text)) == len(text)
     assert all(map(topics.is_known_topic, (*topics.find_topics(text), *topics_of(text, text, description=text))))
+
+
+def test_no_word_for_a_topic_has_a_digit_since_names_are_read_with_their_digits_alike():
+    words = [word for topic in all_topics().values() for some in (*topic.words.values(), topic.other) for word in some]
+    assert words and not [word for word in words if any(map(str.isdigit, word))]

@@ -24,7 +24,7 @@ from geoagent.geoparse.addresses.memo import memoised
 from geoagent.geoparse.addresses.western import is_all_places, western_clues
 from geoagent.geoparse.addresses.words import plain
 from geoagent.ports.gazetteer import Gazetteer
-from geoagent.text.normalise import has_cjk
+from geoagent.text.normalise import has_cjk, with_digits_alike
 
 _MAX_CLUES = 8
 _FEW = 4
@@ -32,7 +32,6 @@ _CITY = 5.0  # prominence
 _MAX_CANDIDATES = 20
 _MAX_READINGS = 16
 _DIGIT = re.compile(r"\d")
-_DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1111111111")
 _BLOCK_NUMBER = re.compile(r"(?<=[一-龥ぁ-ヺ])[\d\-‐−－ー]*\d[^駅市区町村]*$")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]{3}")
 
@@ -66,7 +65,7 @@ def clues_in(text: str, field: Field, gazetteer: Gazetteer, with_guesses: bool =
 
 def unnumbered(address: str) -> str:
     """What the addresses of one street have in common, so that they are read once."""
-    return _without_block_number(address[:300].encode("utf-8", "surrogatepass").translate(_DIGITS_AS_ONES))
+    return _without_block_number(with_digits_alike(address[:300]))
 
 
 @memoised

@@ -18,16 +18,18 @@ from geoagent.geoparse.addresses.clues import (
     prominence,
 )
 from geoagent.geoparse.addresses.japanese import is_a_walk
+from geoagent.geoparse.addresses.memo import memoised
 from geoagent.geoparse.addresses.postcodes import bare_postcode
 from geoagent.geoparse.addresses.words import plain, words
 from geoagent.geoparse.geoparser import without_landmarks
 from geoagent.ports.gazetteer import Gazetteer
-from geoagent.text.normalise import has_cjk, name_key
+from geoagent.text.normalise import has_cjk, name_key, with_digits_alike
 
 _PARTS = re.compile(r"[,;\n|()·]| [-–/] ")
 _BRACKETED = re.compile(r"([^\W\d_][^,;()\d]{1,30}?) ?\(([^()]{2,30})\)")
 _STATION = re.compile(r"((?:[^\W\d_][\w'’.-]* ){1,4}?)(?:[Ss]tation|Sta\.|[Ee]ki)(?!\w)")
 _COMPASS = frozenset(["n", "s", "e", "w", "ne", "nw", "se", "sw", "north", "south", "east", "west"])
+_DIGIT = re.compile(r"\d")
 _LONGEST = 5
 _MAX_PARTS = 8
 _KNOWN, _FAMOUS = 4.5, 5.3  # prominence
@@ -201,13 +203,16 @@ def _lookup(name: str, gazetteer: Gazetteer) -> tuple[Location, ...]:
 
 
 def _name(text: str, field: Field, gazetteer: Gazetteer) -> Iterator[Clue]:
-    core = " ".join(words("event").sub(" ", words("edition").sub(" ", text)).split())
+    core = words("edition").sub(" ", text) if words("sign_of_an_edition").search(text) else text
+    core = " ".join((words("event").sub(" ", core) if _names_an_event(with_digits_alike(core)) else core).split())
     if found := _lookup(core, gazetteer):
         yield Clue(words=core, candidates=found, weight=ALONE, field=field)
         return
     # In a title every word has a capital, so the geoparser passes over the town in "Bristol Balloon Fiesta".
-    openings = (" ".join(core.split()[:length]).removesuffix("'s") for length in (2, 1))
-    names = [opening for opening in openings if _is_well_known(opening, gazetteer)][:1]
+    two, one = (" ".join(core.split()[:length]).removesuffix("'s") for length in (2, 1))
+    names = [one] if _is_well_known(one, gazetteer) else []
+    if (names or not _DIGIT.search(two)) and _is_well_known(two, gazetteer):  # with a digit it is never looked up
+        names = [two]
     for name in dict.fromkeys([*names, *(toponym.name for toponym in without_landmarks(gazetteer).parse(text))]):
         following = text.partition(name)[2].lower().split()[:1]
         is_long = any(word.startswith("river") or words("street_last").fullmatch(word) for word in following)
@@ -215,6 +220,12 @@ def _name(text: str, field: Field, gazetteer: Gazetteer) -> Iterator[Clue]:
             yield Clue(words=name, candidates=found, weight=LEADING, field=field)
 
 
+@memoised
+def _names_an_event(title: bytes) -> bool:
+    return bool(words("event").search(title.decode("utf-8", "surrogatepass")))
+
+
+@memoised
 def _is_well_known(name: str, gazetteer: Gazetteer) -> bool:
     least = _FAMOUS if gazetteer.word_classes(name) else _KNOWN
     senses = gazetteer.senses(name)[:2]

@@ -66,7 +66,7 @@ def names_in(sentence: str) -> list[Name]:
 
 def _mask(sentence: str) -> str:
     """Dates with a number cannot be part of a name. "Summer" and "Christmas" can."""
-    for span in find_dates(sentence):
+    for span in find_dates(sentence) if any(map(str.isdigit, sentence)) else ():
         if any(letter.isdigit() for letter in sentence[span.start : span.end]):
             sentence = sentence[: span.start] + "," * (span.end - span.start) + sentence[span.end :]
     return sentence

@@ -61,7 +61,7 @@ def _panel(
     if close_up:
         outline_close_up(canvas, frame, close_up, room)
         draw_dots(canvas, [pin for pin in pins if pin.number in enlarged], room)
-    named = draw_pins(canvas, [pin for pin in pins if pin.number not in enlarged], room)
+    named = draw_pins(canvas, [pin for pin in pins if pin.number not in enlarged] if enlarged else pins, room)
     annotations.draw_labels(canvas, frame, overlays, room)
     written = {*named, *(overlay.label for overlay in overlays)}
     scenery.draw_names(canvas, frame, [name for name in names if name.text not in written], room)

@@ -12,7 +12,7 @@ from geoagent.render.captions import SEPARATOR, date_label, subtitle, whereabout
 from geoagent.render.picture import letters
 from geoagent.render.picture.canvas import WHITE, Canvas, Pen, discs
 from geoagent.render.picture.pins import MOST_NUMBERED, Pin, draw_badge, draw_doubt
-from geoagent.render.style import COLOURS, day_colour, pin_colour, reach_km
+from geoagent.render.style import COLOURS, day_colour, pin_colour
 from geoagent.render.timetable import day_label, entries_of
 from geoagent.text.messages import phrase
 
@@ -151,7 +151,7 @@ def _draw_footer(canvas: Canvas, left: float, right: float, map: Map, pins: list
 
 
 def _notes(map: Map, pins: list[Pin]) -> Iterator[str]:
-    written = sum(any(evidence.origin.model_written for evidence in pin.place.evidence) for pin in pins)
+    written = len({pin.number for pin in pins for evidence in pin.place.evidence if evidence.origin.model_written})
     if written:
         yield phrase("drawn_model_sources", map.language, count=written)
     if not all(letters.can_write(pin.place.name) for pin in pins[:MOST_NUMBERED]):
@@ -166,7 +166,7 @@ def _notes(map: Map, pins: list[Pin]) -> Iterator[str]:
 
 
 def _draw_key(canvas: Canvas, x: float, y: float, language: str, pins: list[Pin]) -> float:
-    coarse, doubted = any(reach_km(pin.place) for pin in pins), any(pin.place.doubts for pin in pins)
+    coarse, doubted = any(pin.reach_km for pin in pins), any(pin.place.doubts for pin in pins)
     if coarse or doubted:
         y -= 19
     if coarse:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import count
+from itertools import compress, count
 
 from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
@@ -24,25 +24,26 @@ class Pin:
     number: int
     place: Place
     colour: str
+    reach_km: float
     x: float
     y: float
 
 
 def pins_in(map: Map, frame: Frame) -> list[Pin]:
     days, places = map.days_by_number(), map.places.items
-    across, down = frame.locate(place.location.point for place in places).T.tolist()
+    spots = frame.locate([place.location.point for place in places])
+    shown = ((spots >= 0) & (spots <= (frame.width, frame.height))).all(axis=1).ravel().tolist()
     return [
-        Pin(number, place, pin_colour(place, days.get(number)), x, y)
-        for number, place, x, y in zip(count(1), places, across, down)
-        if frame.shows(x, y)
+        Pin(number, place, pin_colour(place, days.get(number)), reach_km(place), x, y)
+        for number, place, x, y in compress(zip(count(1), places, *spots.T.tolist()), shown)
     ]
 
 
 def draw_halos(canvas: Canvas, frame: Frame, pins: list[Pin]) -> None:
     """Round each coarse pin, the ground on which it may really lie."""
-    coarse = {(pin.x, pin.y): pin for pin in pins if reach_km(pin.place)}
+    coarse = {(pin.x, pin.y): pin for pin in pins if pin.reach_km}
     for pin in list(coarse.values())[:_MOST_HALOS]:
-        radius = reach_km(pin.place) * frame.pixels_per_km(pin.place.point.lat)
+        radius = pin.reach_km * frame.pixels_per_km(pin.place.point.lat)
         if 12 < radius < frame.width / 2:
             canvas.paint(
                 discs([(pin.x, pin.y)], radius),
@@ -141,7 +142,7 @@ def draw_dots(canvas: Canvas, pins: list[Pin], room: Room) -> None:
     """One dot for each few pixels, however many pins fall there."""
     groups: dict[tuple[str, bool], dict[tuple[int, int], tuple[float, float]]] = defaultdict(dict)
     for pin in pins:
-        groups[pin.colour, reach_km(pin.place) > 0][int(pin.x) // 3, int(pin.y) // 3] = pin.x, pin.y
+        groups[pin.colour, pin.reach_km > 0][int(pin.x) // 3, int(pin.y) // 3] = pin.x, pin.y
     radius = 3.4 if len(pins) < 1500 else 2.0
     for (colour, coarse), dots in groups.items():
         centres = list(dots.values())

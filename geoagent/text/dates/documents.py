@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, time, timedelta
 
 from geoagent.domain.remarks import Remark, remark
-from geoagent.domain.when import DateStatus, Season, Showing, When
+from geoagent.domain.when import UNDATED, DateStatus, Season, Showing, When
 from geoagent.text.dates.chains import Chain, chains
 from geoagent.text.dates.clock import Times, find_times
 from geoagent.text.dates.moments import LEAP_YEAR, Moment, find_moments, find_years
@@ -34,15 +34,20 @@ _LEADS_TO = re.compile(r"(?:postponed|rescheduled) (?:to|until|for) *$")
 _MOVED_TO = re.compile(r" *[にへ] *(?:延期|順延)")
 _BRACKETED_NOTE = re.compile(r"[【(\[][^【】()\[\]]{1,40}[】)\]]|^\w+ ?[:\-]|[:\-] ?\w+$|中止(?:のお知らせ|決定)?$")
 _SIGN_OF_A_NOTE = re.compile(r"[【(\[:\-中]")
-_UNDATED = When()
+
+
+def when_by_title(title: str) -> When:
+    """Of something without dates, whose title may still say that it is cancelled."""
+    heading = fold_aligned(title[:LONGEST_TEXT])
+    change = find_change(_notes_in(heading), None) if _SIGN_OF_A_NOTE.search(heading) else None
+    return When(status=change[0]) if change else UNDATED
 
 
 def read_when(text: str, published: date | None = None, title: str = "") -> When:
     """Dates, times, status and rain rule. A missing year comes from the text, the title or `published`, or stays so."""
-    heading = fold_aligned(title[:LONGEST_TEXT])
     if not text:
-        change = find_change(_notes_in(heading), None) if _SIGN_OF_A_NOTE.search(heading) else None
-        return When(status=change[0]) if change else _UNDATED
+        return when_by_title(title)
+    heading = fold_aligned(title[:LONGEST_TEXT])
     source = text[:LONGEST_TEXT]
     folded = fold_aligned(source)
     rules = list(rain_rules(folded))

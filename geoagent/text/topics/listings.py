@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from geoagent.domain.documents import Listing
-from geoagent.text.normalise import fold_aligned, has_cjk
+from geoagent.text.normalise import fold_aligned, has_cjk, with_digits_alike
 from geoagent.text.phrases import Phrases, listed, load_vocabulary
 from geoagent.text.topics.model import Topic, all_topics, with_plural
 from geoagent.text.topics.words import find_topics, prose_phrases
@@ -32,6 +32,7 @@ class _Index:
     endings: dict[str, Topic | None]
     anywhere: Phrases[Topic]
     anywhere_hint: re.Pattern[str]
+    ascii_hint: re.Pattern[str]  # the part of it that ASCII text can match, which is quicker
     links: frozenset[str]
     neutral_keys: frozenset[str]
     telling_facts: frozenset[str]
@@ -39,9 +40,11 @@ class _Index:
 
 def listing_topics(listing: Listing) -> tuple[str, ...]:
     """Its topics, then their broader ones. A name may refine what the categories say, but not overrule it."""
-    index = _index()
-    facts = [f"{key}={value}" for key, value in listing.facts if key in index.telling_facts] if listing.facts else ()
-    stated, explicit = _stated((*listing.categories, *facts))
+    if listing.facts:
+        facts = [f"{key}={value}" for key, value in listing.facts if key in _index().telling_facts]
+        stated, explicit = _stated((*listing.categories, *facts))
+    else:
+        stated, explicit = _stated(listing.categories)
     named = _named(listing.name)
     if not named and listing.other_names:
         named = next(filter(None, map(_named, listing.other_names[:2])), ())
@@ -100,8 +103,14 @@ def _category(category: str, index: _Index) -> Iterable[Topic]:
 
 
 def _named(name: str) -> tuple[Topic, ...]:
+    return _named_alike(with_digits_alike(name[:_LONGEST_NAME]))
+
+
+@lru_cache(maxsize=4096)
+def _named_alike(name: bytes) -> tuple[Topic, ...]:
+    """No word for a topic has a digit."""
     index = _index()
-    folded = fold_aligned(name[:_LONGEST_NAME])
+    folded = fold_aligned(name.decode("utf-8", "surrogatepass"))
     bare = _ASIDE.sub(" ", folded)
     has_head, head = _cjk_head(bare, index) if not bare.isascii() and has_cjk(bare) else _spaced_head(bare, index)
     if has_head and (head is None or head.business or "museum" in head.lineage):
@@ -114,7 +123,7 @@ def _named(name: str) -> tuple[Topic, ...]:
 
 def _anywhere(folded: str) -> tuple[Topic, ...]:
     index = _index()
-    if not index.anywhere_hint.search(folded):
+    if not (index.ascii_hint if folded.isascii() else index.anywhere_hint).search(folded):
         return ()
     return tuple({found.meaning.id: found.meaning for found in index.anywhere.find(folded)}.values())
 
@@ -200,6 +209,7 @@ def _index() -> _Index:
         endings=endings,
         anywhere=Phrases(anywhere),
         anywhere_hint=_any_of(hints),
+        ascii_hint=_any_of(hint for hint in hints if hint.isascii()),
         links=frozenset(grammar["links"]),
         neutral_keys=frozenset(grammar["neutral_keys"]),
         telling_facts=frozenset(grammar["telling_facts"]),
