@@ -1,6 +1,7 @@
 """The one state machine that every question, program and follow-up runs on."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any, Literal
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -48,7 +49,17 @@ def build_graph(checkpointer: BaseCheckpointSaver[Any] | None, default_run: Call
     graph.add_edge("sketch", "inspect")
     graph.add_edge("inspect", "plan")
     graph.add_edge("answer", END)
-    return graph.compile(checkpointer=checkpointer, name="geoagent")
+    return graph.compile(checkpointer=checkpointer and _writing_once(checkpointer), name="geoagent")
+
+
+def _writing_once(checkpointer: BaseCheckpointSaver[Any]) -> BaseCheckpointSaver[Any]:
+    """LangGraph stores a node's result by itself, in case one that runs beside it fails, and again in the checkpoint.
+
+    No two of our nodes run side by side.
+    """
+    saver = copy(checkpointer)
+    vars(saver)["put_writes"] = lambda *arguments, **options: None
+    return saver
 
 
 def _after_planning(state: State) -> Literal["execute", "inspect", "answer"]:
