@@ -131,7 +131,7 @@ def test_forms_give_a_plan_its_dates_hours_hotel_arrival_and_booking_and_paper_h
     assert app(".spot-mark").count() == 1
 
     day_menu(app, 1)
-    app.choose("passages.arrival")
+    app.choose("wishes.passage.choices.role.arrival")
     app.submit(place=station, at="11:00", by=2)
     assert app(".day").first.locator(".fixture.arrival").count() == 1
 
