@@ -31,7 +31,7 @@ _MOST_EDITS, _PLAIN_COMMAND_BYTES = 60, 12
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ModelReading:
     message: Message
     thought: str = ""
     notices: tuple[Remark, ...] = ()
@@ -46,7 +46,9 @@ def is_beyond_doubt(text: str, own: Message, setting: Setting) -> bool:
     return bool(is_plain and is_alike and not (own.unread or own.rivals) and len(text.encode()) <= _PLAIN_COMMAND_BYTES)
 
 
-def read_with_model(text: str, setting: Setting, own: Message, services: Services, plugins: Sequence[Skill]) -> Reading:
+def read_with_model(
+    text: str, setting: Setting, own: Message, services: Services, plugins: Sequence[Skill]
+) -> ModelReading:
     """`own` is the built-in reader's. The model may mend its reply once. Raises ServiceError and UnusableReplyError."""
     assert services.model
     reader = _Reader(unicodedata.normalize("NFKC", text), setting, own, services)
@@ -116,12 +118,12 @@ class _Reader:
         }
         return "\n".join(f"{name}: {value}" for name, value in lines.items() if value)
 
-    def weighed(self, reply: dict[str, Any]) -> tuple[Reading | None, list[str]]:
+    def weighed(self, reply: dict[str, Any]) -> tuple[ModelReading | None, list[str]]:
         """The reading that would stand, and what the model should mend."""
         own, thought, items = self._own, text_under("thought", reply), objects_under("edits", reply)[:_MOST_EDITS]
         language = self._language(text_under("language", reply).lower().partition("-")[0])
         if reply.get("agree") is True or not items:
-            return Reading(replace(own, language=language), thought), []
+            return ModelReading(replace(own, language=language), thought), []
         spans = [notation.cited(item.get("words"), self._text) for item in items]
         read: list[tuple[ed.Edit | None, Span | None]] = []
         faults = []
@@ -150,9 +152,9 @@ class _Reader:
         )
         if faults := list(dispute.objections()):
             rivals = (*own.rivals, *as_a_rival(message, own.language)) if dispute.moves_a_place() else own.rivals
-            return Reading(replace(own, rivals=rivals), thought, (remark("model_overruled"),)), faults
+            return ModelReading(replace(own, rivals=rivals), thought, (remark("model_overruled"),)), faults
         told = (remark("model_takes", words=span.text[:80], name=name) for name, span in dispute.names_of_its_own())
-        return Reading(message, thought, tuple(told)), list(self._unknown_names(edits))
+        return ModelReading(message, thought, tuple(told)), list(self._unknown_names(edits))
 
     def _edit(self, item: dict[str, Any], span: Span | None, language: str) -> ed.Edit | None:
         edit = None
