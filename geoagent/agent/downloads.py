@@ -85,10 +85,10 @@ def _versions(workspace: Workspace, plan: Map, turns: Iterable[tuple[str, dateti
 
 
 def _chunks(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    chunk = bytearray()
+    chunk, size = [], 0
     for piece in pieces:
-        chunk += piece
-        if len(chunk) >= _CHUNK_BYTES:
-            yield bytes(chunk)
-            chunk.clear()
-    yield bytes(chunk)
+        chunk.append(piece)
+        if (size := size + len(piece)) >= _CHUNK_BYTES:
+            yield b"".join(chunk)
+            chunk, size = [], 0
+    yield b"".join(chunk)

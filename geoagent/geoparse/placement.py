@@ -57,17 +57,14 @@ def place_mentions(
     for notice in (*remote.notices, *([remark("axes_mended", count=swaps)] if swaps else [])):
         notify(notice)
     outcomes |= _crossed([one for one in outcomes.values() if isinstance(one, Place)], geoparser)
-    ordered = [
-        replace(one, id=mention.id, listing=mention.listing, when=mention.when) if isinstance(one, SetAside) else one
-        for mention in items
-        for one in [outcomes[mention.id]]
-    ]
-    return Places(
-        items=tuple(outcome for outcome in ordered if isinstance(outcome, Place)),
-        excluded=mentions.excluded,
-        unplaced=(*mentions.unplaced, *(outcome for outcome in ordered if isinstance(outcome, SetAside))),
-        tracks=mentions.tracks,
-    )
+    pins: list[Place] = []
+    unplaced = list(mentions.unplaced)
+    for mention in items:
+        if isinstance(outcome := outcomes[mention.id], Place):
+            pins.append(outcome)
+        else:
+            unplaced.append(replace(outcome, id=mention.id, listing=mention.listing, when=mention.when))
+    return Places(tuple(pins), mentions.excluded, tuple(unplaced), mentions.tracks)
 
 
 def _at_own_position(

@@ -33,7 +33,8 @@ def geojson_pieces(map: Map) -> Iterator[bytes]:
     yield b'{"type":"FeatureCollection","features":['
     for start in range(0, len(map.places.items), _PINS_A_PIECE):
         features = list(features_of(map, map.places.items[start : start + _PINS_A_PIECE], start))
-        yield b"," * bool(start) + json_bytes(features)[1:-1]
+        yield b"," * bool(start)
+        yield json_bytes(features)[1:-1]
     yield b'],"credits":' + json_bytes(map.all_credits()) + b"}"
 
 

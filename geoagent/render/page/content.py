@@ -7,7 +7,7 @@ from typing import Any
 from geoagent.domain.documents import SetAside
 from geoagent.domain.itinerary import Day
 from geoagent.domain.maps import Map
-from geoagent.domain.places import Place
+from geoagent.domain.places import Evidence, Place
 from geoagent.ports.gazetteer import Gazetteer
 from geoagent.ports.streets import StreetMap
 from geoagent.render.atlas import CREDIT
@@ -77,7 +77,7 @@ def _pin(place: Place, day: int | None, language: str) -> tuple[Any, ...]:
         location.point.lat,
         location.point.lon,
         listing.name,
-        local_name(place),
+        local_name(place) if listing.other_names else "",
         pin_colour(place, day),
         reach_km(place),
         when.status,
@@ -91,16 +91,18 @@ def _pin(place: Place, day: int | None, language: str) -> tuple[Any, ...]:
         listing.hours,
         listing.price,
         when.rain_rule,
-        web_link(listing.url),
+        listing.url and web_link(listing.url),
         place.doubts and [say(doubt, language) for doubt in place.doubts],
         place.rivals and [rival.label for rival in place.rivals],
-        [
-            (item.text, item.origin.title, item.locator, web_link(item.origin.url), item.origin.model_written)
-            for item in place.evidence
-        ],
+        [*map(_quote, place.evidence)],
         place.id,
         listing.source_id,
     )
+
+
+def _quote(item: Evidence) -> tuple[Any, ...]:
+    origin = item.origin
+    return item.text, origin.title, item.locator, origin.url and web_link(origin.url), origin.model_written
 
 
 def _day(number: int, day: Day, map: Map) -> dict[str, Any]:

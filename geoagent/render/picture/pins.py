@@ -140,12 +140,12 @@ def _crowded(pins: list[Pin], size: float) -> list[Pin]:
 
 def draw_dots(canvas: Canvas, pins: list[Pin], room: Room) -> None:
     """One dot for each few pixels, however many pins fall there."""
-    groups: dict[tuple[str, bool], dict[tuple[int, int], tuple[float, float]]] = defaultdict(dict)
+    groups: dict[tuple[str, bool], dict[tuple[float, float], Pin]] = defaultdict(dict)
     for pin in pins:
-        groups[pin.colour, pin.reach_km > 0][int(pin.x) // 3, int(pin.y) // 3] = pin.x, pin.y
+        groups[pin.colour, pin.reach_km > 0][pin.x // 3, pin.y // 3] = pin
     radius = 3.4 if len(pins) < 1500 else 2.0
     for (colour, coarse), dots in groups.items():
-        centres = list(dots.values())
+        centres = [(pin.x, pin.y) for pin in dots.values()]
         for x, y in centres[:2000]:
             room.take(x, y, 2 * radius, 2 * radius)
         for start in range(0, len(centres), 500):
