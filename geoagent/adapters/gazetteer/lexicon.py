@@ -1,6 +1,6 @@
 """All that is known under each key, as a hash table that follows the last page of the index's file.
 
-A text's words are looked up by the thousand, and one read of a record takes a fifth of the time of a query.
+A text's words are looked up by the thousand, and one read of a record takes a fraction of the time of a query.
 """
 
 import struct
