@@ -136,3 +136,20 @@ def test_any_text_keeps_its_offsets_and_gives_only_known_topics(text):
 def test_no_word_for_a_topic_has_a_digit_since_names_are_read_with_their_digits_alike():
     words = [word for topic in all_topics().values() for some in (*topic.words.values(), topic.other) for word in some]
     assert words and not [word for word in words if any(map(str.isdigit, word))]
+
+
+@pytest.mark.parametrize(
+    ("typed", "topic"),
+    [("としょかん", "library"), ("こんびに", "convenience store"), ("博物舘", "museum"), ("動物薗", "zoo")],
+)
+def test_a_japanese_kind_is_known_in_hiragana_and_with_variant_kanji(typed, topic):
+    assert topics.split_query(typed) == ((topic,), "")
+
+
+def test_grammar_that_sounds_like_a_short_loanword_is_no_topic():
+    assert topics.split_query("あいているか、ふりますか")[0] == ()
+
+
+def test_an_art_museum_is_a_gallery_too():
+    assert "gallery" in topics.broader_topics("art museum")
+    assert "museum=art" in topics.osm_tags("gallery")

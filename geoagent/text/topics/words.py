@@ -4,6 +4,8 @@ Beside a topic's own words, wordings/ has a file for each language with the plur
 which people ask for it. Each is read in every language, so none may be an everyday word of another.
 """
 
+import re
+from collections.abc import Iterator
 from functools import cache
 
 from geoagent.text.normalise import fold_aligned
@@ -11,6 +13,9 @@ from geoagent.text.phrases import Found, Phrases, listed, load_vocabulary
 from geoagent.text.topics.model import all_topics, with_plural
 
 _WORDINGS = ("en", "ja", "de", "fr", "es", "ko", "zh")
+_LONG_KATAKANA = re.compile("[ァ-ヴー]{4,}")  # in hiragana, a shorter word may be grammar: イルカ, いるか
+_TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヴ") + 1)}
+_VARIANT_KANJI = dict(zip("館園島滝渓岳峰浜灯駅桜国芸跡", "舘薗嶋瀧溪嶽峯濱燈驛櫻國藝蹟", strict=True))
 
 
 @cache
@@ -21,7 +26,17 @@ def topic_phrases() -> Phrases[str]:
         for topic, line in load_vocabulary(__package__, f"wordings/{language}.toml").items():
             forms = (form for word in listed(line) for form in (with_plural(word) if language == "en" else (word,)))
             meanings |= dict.fromkeys(forms, topic)
-    return Phrases(meanings | _own_words())
+    meanings |= _own_words()
+    return Phrases({form: topic for word, topic in meanings.items() for form in _respelt(word)} | meanings)
+
+
+def _respelt(word: str) -> Iterator[str]:
+    """The other ways in which a Japanese word is typed: こんびに, 博物舘."""
+    if word.isascii():
+        return
+    if _LONG_KATAKANA.fullmatch(word):
+        yield word.translate(_TO_HIRAGANA)
+    yield from (word.replace(usual, variant) for usual, variant in _VARIANT_KANJI.items() if usual in word)
 
 
 @cache
