@@ -14,8 +14,6 @@ from benchmarks.lists import written
 from geoagent.settings import load_settings
 from tests.serving import Served
 
-MOST_MEGABYTES = 500
-
 
 def peak_megabytes(server: Served) -> float:
     peak = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{server.process.pid}/status").read_text())
@@ -39,7 +37,7 @@ def main(count: int) -> None:
         server = Served(Path(folder, "home"), cache=load_settings().cache, model="")
         with server:
             first, second = two_answers(server, written(Path(folder, "places.csv"), count, seed=count))
-        print(f"{count:,} rows (target: at most {MOST_MEGABYTES} MB)")
+        print(f"{count:,} rows")
         for name, method, path in (
             ("events", "GET", f"{first}/events"),
             ("changes", "GET", f"{second}/changes?since={first}"),
