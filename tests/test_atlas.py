@@ -69,6 +69,12 @@ def test_the_atlas_is_large_and_every_entry_is_whole():
     [
         ("BOS", 42.36, -71.01, 3),
         ("jfk", 40.64, -73.78, 3),
+        ("大洗磯前神社", 36.316, 140.587, 2),  # by one of two districts called 磯浜町
+        ("Ortaköy Mosque", 41.047, 29.027, 1),
+        ("Isola Bella", 45.895, 8.527, 3),
+        ("Lake Como", 46.0, 9.26, 10),  # which Natural Earth draws at Lake Maggiore
+        ("Royal Botanic Garden Sydney", -33.864, 151.217, 2),  # whose record has another garden's position
+        ("Kusatsu Onsen", 36.623, 138.597, 2),
         ("Heathrow", 51.47, -0.46, 3),
         ("Pisa", 43.715, 10.40, 2),  # and not its airport
         ("Boston airport", 42.36, -71.01, 3),
@@ -214,6 +220,14 @@ def test_a_located_sight_with_no_record_of_its_own_is_in_doubt(agent):
 
 def test_a_park_in_a_province_that_is_named_like_a_town_stays_where_it_is(agent):
     assert found(agent, "national parks", "Costa Rica")["Corcovado National Park"]["doubts"] == []
+
+
+def test_mountains_are_ranked_by_height_and_a_lesser_known_one_may_be_missing(agent):
+    answer = agent.ask("the 3 biggest mountains in Japan")
+    names = [pin["properties"]["name"] for pin in pins_of(answer)]
+    assert names[:2] == ["Mount Fuji", "Mount Kita"]
+    assert names[2] in ("Mount Okuhotaka", "Mount Aino")  # both 3,190 m
+    assert "may be missing" in answer.text
 
 
 def test_towns_are_found_by_size_without_the_quarters_of_the_city(agent):

@@ -32,7 +32,7 @@ _LEAVES_A_GAP = (
     "file_dates_ambiguous",
     "file_encoding_ambiguous",
 )
-_UNSURE_OF_A_QUESTION = ("condition_unchecked", "condition_partly_checked", "rank_unknown")
+_UNSURE_OF_A_QUESTION = ("condition_unchecked", "condition_partly_checked", "rank_unknown", "rank_among_known")
 _CAUTIONS = ("trip_between_towns", "trip_some_hours_unknown", "trip_no_timetables", "trip_estimated")
 
 

@@ -10,6 +10,8 @@ comes a name that only helps to find the record; a lone "=" says that no record 
 district, record or entry that it lies by: records are looked for there, and without one it stands there, and says so.
 "@Nehru Bridge=ネルー橋" gives a record's English name. A first name such as "Central Park, Cluj-Napoca" is one that
 many towns have: it is shown without its town, and looked up only with it.
+
+A place that may be at a namesake is a fault, and stops the compiling: see nearness.py.
 """
 
 import json
@@ -24,8 +26,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kinds import WIDE_KINDS, read_kinds
+from nearness import far_from_its_town, namesake_of
 from places import Place, place_at, sections
 from records import Record, Records
+from summits import PEAK_KINDS, read_summits
 from wording import are_akin, is_generic, kind_of, likeness, words_of
 
 from geoagent.domain.geodesy import Point, distance_km
@@ -37,6 +41,8 @@ _HERE = Path(__file__).parent
 _SETTLED_KINDS = ("town", "old town", "neighbourhood", "hot spring", "ski resort", "beach", "island", "ruins")
 _LARGE_KINDS = (*WIDE_KINDS, "mountain", "volcano", "gorge", "hiking", "river")
 _ALIKE = 0.8
+_VILLAGE_KM = 5
+_SUMMIT_KM = 1.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +64,7 @@ class Chosen:
     def __init__(self, records: Records, gazetteer: Gazetteer) -> None:
         self.places: list[Place] = []
         self.used: set[Record] = set()
+        self.faults: list[str] = []
         self._records, self._gazetteer = records, gazetteer
         self._by_name: dict[str, list[Place]] = defaultdict(list)
         self._by_start: dict[str, list[Record]] = defaultdict(list)
@@ -67,6 +74,8 @@ class Chosen:
         for path in sorted((_HERE / "described").glob("*.json")):
             for sight in json.loads(path.read_text(encoding="utf-8")):
                 self._add_described(sight)
+        for summit in read_summits():
+            self._add_summit(summit)
         waiting = list(self._lines())
         while waiting:  # a line waits for the entry that it lies by
             names = Counter((at.country, name) for line, at in waiting for name in {*line.names, line.with_town} - {""})
@@ -105,6 +114,15 @@ class Chosen:
         place.details, place.model_written = details, True
         self._keep(place)
 
+    def _add_summit(self, summit: Place) -> None:
+        line = _Line(names=summit.names, hints=[], by="", kinds=summit.kinds, fame=summit.fame)
+        self.used.update(self._matches(line, summit.point, 15, None))
+        self.used.update(one for one in self._records.around(summit.point, _SUMMIT_KM) if one.kind in PEAK_KINDS)
+        if twin := self._known(summit.names[0], summit.point, _SUMMIT_KM):
+            twin.height_m = summit.height_m
+        else:
+            self._keep(summit)
+
     def _add(self, line: _Line, town: Location | None, country: str) -> None:
         neighbour, by = self._lies_by(line, town, country) if line.by else (None, None)
         anchor = neighbour or by or town
@@ -118,9 +136,7 @@ class Chosen:
             twin.names += line.names
             twin.kinds += [kind for kind in line.kinds if kind not in twin.kinds and kind != "attractions"]
             return
-        records = [] if "" in line.hints else self._matches(line, anchor and anchor.point, km, town or by, country)
-        if line.kinds == ["town"] and self._itself(line, anchor and anchor.point, km, country, []):
-            records = []
+        records = self._records_of(line, anchor and anchor.point, km, town or by, country)
         if itself := self._itself(line, anchor and anchor.point, km, country, records):
             place = self._standing_at(line, itself)
             place.stands_at, place.record = "", itself.id
@@ -138,6 +154,10 @@ class Chosen:
         else:
             print(f"nowhere\t{line.names[0]}", file=sys.stderr)
             return
+        if town and line.kinds[0] not in _LARGE_KINDS:
+            self.faults += far_from_its_town(place, town, (neighbour or by) if line.by else None)
+        elif by and not (town or records):
+            self.faults += namesake_of(by, line.by, place, self._gazetteer)
         if town and distance_km(town.point, place.point) <= town.extent_km and town.country != "JP":
             place.town = town
         if line.with_town:
@@ -146,6 +166,17 @@ class Chosen:
         place.model_written, place.country = True, country
         self.used.update(records)
         self._keep(place)
+
+    def _records_of(
+        self, line: _Line, near: Point | None, km: float, town: Location | None, country: str
+    ) -> list[Record]:
+        """None for a village that the gazetteer has elsewhere, or that is no more than a town."""
+        records = [] if "" in line.hints else self._matches(line, near, km, town, country)
+        village = line.kinds[0] in ("town", "old town") and self._itself(line, near, km, country, [])
+        if records and village:
+            is_elsewhere = distance_km(village.point, records[0].point) > _VILLAGE_KM
+            return [] if is_elsewhere or line.kinds == ["town"] else records
+        return records
 
     def _lies_by(self, line: _Line, town: Location | None, country: str) -> tuple[Place | None, Location | None]:
         neighbour = self._known(line.by, town.point if town else None, 60)

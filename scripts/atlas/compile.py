@@ -31,6 +31,7 @@ from places import entry_of
 from provinces import Provinces
 from records import read_records
 from review import reviewed
+from summits import add_heights
 
 from geoagent.adapters.atlas.table import TABLE
 from geoagent.adapters.gazetteer import open_gazetteer
@@ -43,8 +44,11 @@ def main(sights: Path, french_listings: Path, stations: Path, outlines: Path, jo
     gazetteer = open_gazetteer(load_settings().cache)
     records = read_records(sights, french_listings, stations)
     chosen = Chosen(records, gazetteer)
+    if chosen.faults:
+        sys.exit("\n".join(chosen.faults))
     derived = reviewed(derive(records, chosen.used, chosen.places, gazetteer), gazetteer)
     add_names([*chosen.places, *derived], records, gazetteer)
+    add_heights([*chosen.places, *derived], records)
     places = (*cross_checked((*chosen.places, *derived), records, gazetteer), *read_airports(records, gazetteer))
     provinces = Provinces(outlines, gazetteer)
     entries = [entry_of(place, gazetteer, provinces) for place in places]

@@ -10,18 +10,20 @@ from wording import are_akin, is_generic, words_of
 from geoagent.domain.geodesy import distance_km
 from geoagent.domain.locations import Location
 from geoagent.ports.gazetteer import Gazetteer
+from geoagent.render.terrain import km_from_land
 from geoagent.text.normalise import has_cjk, name_key
 
 _AGREEING_KM = 0.7
 _NAMESAKE_KM = 25.0  # any farther off, it is another place
 _TOO_FAR_KM = 5.0
+_AT_SEA_KM = 8.0
 _CITY = 100_000
 _ON_THE_SPOT_KM = 0.1
 _ROOMY_KINDS = ("garden", "park", "zoo", "aquarium", "university", "stadium", "theme park", "beach")
 
 
 def cross_checked(places: Iterable[Place], records: Records, gazetteer: Gazetteer) -> Iterator[Place]:
-    """What a second source disputes, and none bears out, is called coarse; a little-known place far off is dropped."""
+    """What a second source disputes, and none bears out, is called coarse; a minor place far off is dropped."""
     named: dict[object, list[Record]] = defaultdict(list)
     for record in records.all:
         if record.kind not in ("stop", "station"):
@@ -29,13 +31,19 @@ def cross_checked(places: Iterable[Place], records: Records, gazetteer: Gazettee
                 named[key].append(record)
     for place in places:
         km = _disputed_km(place, named) if place.precision == "venue" and place.source != "guide" else 0
-        if km > _TOO_FAR_KM and not place.model_written:
+        if not place.model_written and (km > _TOO_FAR_KM or _is_at_sea(place)):
             continue
         if km:
             place.precision, place.extent_km = "district", round(min(max(km, 1.2), _TOO_FAR_KM), 1)
         elif city := _city_instead(place, gazetteer):
             place.precision, place.extent_km, place.stands_at = "town", city.extent_km, city.name
         yield place
+
+
+def _is_at_sea(place: Place) -> bool:
+    """On one record's word. The base map lacks the smallest islands."""
+    is_in_doubt = place.source_count == 1 and place.kinds[0] != "island" and place.source != "naturalearth"
+    return is_in_doubt and km_from_land(place.point) > _AT_SEA_KM
 
 
 def _city_instead(place: Place, gazetteer: Gazetteer) -> Location | None:

@@ -66,6 +66,7 @@ class Place:
     source_count: int = 1  # of those that agree on the position
     precision: str = "venue"
     extent_km: float = 0.0
+    height_m: int = 0
     town: Location | None = None  # where it is not simply the nearest
     country: str = ""  # where it is stated
     stands_at: str = ""
@@ -174,6 +175,8 @@ def entry_of(place: Place, gazetteer: Gazetteer, provinces: Provinces) -> Entry:
     topics = listing_topics(listing)
     if "facts" not in details and (roof := _roof(place.kinds[0])):
         details["facts"] = {"indoor": roof}
+    if place.height_m:
+        details["facts"] = details.get("facts", {}) | {"ele": str(place.height_m)}
     if place.wikidata:
         details["facts"] = details.get("facts", {}) | {"wikidata": place.wikidata}
     names = list({name_key(name): name for name in reversed(place.names)}.values())

@@ -22,7 +22,7 @@ from geoagent.text.normalise import has_cjk
 
 _LISTING = re.compile(r"(.+?) \((.+), (see|do|buy|go|listing|vicinity|other)\)")
 _STOP = re.compile(r"metro|l[ií]nea|subte|tren|tranv|m[ée]tro|stanc|RER|cercan", re.IGNORECASE)
-_NOT_A_SIGHT = re.compile("事故|事件|の戦い|地震|警察|病院|学校|[郡県州線]$")
+_NOT_A_SIGHT = re.compile("事故|事件|の戦い|地震|警察|病院|学校|[郡県州線]$|[海地]峡$")
 _ALIKE = 0.8
 
 
@@ -36,6 +36,7 @@ class Record:
     is_recommended: bool = False  # a travel guide lists it as something to see
     fame: float = 0.0  # where the source ranks its rows
     extent_km: float = 0.0
+    height_m: int = 0
     same: list["Record"] = field(default_factory=list, repr=False)  # all records of its place, itself included
 
     @property
@@ -70,22 +71,22 @@ class Records:
 
 
 def read_records(sights: Path, french_listings: Path, stations: Path) -> Records:
-    records = Records(
-        [
-            *_castles(sights / "castles.csv"),
-            *_peaks(sights / "ne_10m_elevation_points.geojson"),
-            *_features(),
-            *_geonames(sights / "geonames_SG.zip"),
-            *_stations(stations),
-            *(one for code in ("es", "fr", "ja") for one in _articles(sights / f"dbpedia-2014-{code}.json.gz", code)),
-            *_listings(french_listings, "fr"),
-            *(
-                one
-                for code in ("de", "ru")
-                for one in _listings(sights / f"wikivoyage-listings-{code}.osmand.gpx.gz", code)
-            ),
-        ]
-    )
+    every = [
+        *_castles(sights / "castles.csv"),
+        *_peaks(sights / "ne_10m_elevation_points.geojson"),
+        *_features(),
+        *_geonames(sights / "geonames_SG.zip"),
+        *_stations(stations),
+        *(one for code in ("es", "fr", "ja") for one in _articles(sights / f"dbpedia-2014-{code}.json.gz", code)),
+        *_listings(french_listings, "fr"),
+        *(
+            one
+            for code in ("de", "ru")
+            for one in _listings(sights / f"wikivoyage-listings-{code}.osmand.gpx.gz", code)
+        ),
+    ]
+    wrong = set(Path(__file__).with_name("wrong_records.txt").read_text(encoding="utf-8").splitlines())
+    records = Records(one for one in every if f"{one.source}: {one.title}" not in wrong)
     _group(records)
     return records
 
@@ -154,7 +155,15 @@ def _peaks(path: Path) -> Iterator[Record]:
         if facts["name"] and facts["featurecla"] == "mountain" and (point := _point(lat, lon)):
             name = " ".join(facts["name"].replace("Mt.", "Mount ").replace("Pk.", "Peak").split())
             fame = 0.55 - 0.04 * facts["scalerank"]
-            yield Record(source="naturalearth", title=name, names=(name,), point=point, kind="mountain", fame=fame)
+            yield Record(
+                source="naturalearth",
+                title=name,
+                names=(name,),
+                point=point,
+                kind="mountain",
+                fame=fame,
+                height_m=round(facts["elevation"]),
+            )
 
 
 def _features() -> Iterator[Record]:

@@ -24,6 +24,7 @@ _LAYERS = (
     "rivers_lake_centerlines",
 )
 _NAME_WORDS = re.compile(r"^(?:Lake|River) | (?:Lake|River|Ocean|Mountains|Desert|Islands?|Sea|Peninsula)$")
+_MISNAMED = frozenset({1159116693})  # "Lake Como" on the outline of Lake Maggiore
 _LOCAL_KM = 300  # a feature smaller than this is given a country
 
 
@@ -56,7 +57,7 @@ def read_features(natural_earth: Path, divisions: list[Row], towns: list[Row]) -
     groups = defaultdict(list)
     for layer in _LAYERS:
         for record, geometry in _records(natural_earth / f"physical/ne_10m_{layer}"):
-            name = _english_name(layer, record)
+            name = "" if record["ne_id"] in _MISNAMED else _english_name(layer, record)
             if name and name_key(name) not in taken and record["featurecla"] != "Continent":
                 groups[name, record["wikidataid"] or record["ne_id"]].append((layer, record, geometry))
     grid, parents = Grid(towns), {row.id: row.parent for row in divisions}

@@ -26,6 +26,7 @@ SOURCES: Mapping[str, tuple[str, str]] = {
     "gazetteer": ("GeoNames", "GeoNames (CC BY 4.0)"),
     "singapore": ("GeoNames, 2016", "GeoNames, 2016 (CC BY 3.0)"),
     "gazetteer-ja": ("Japan's addresses and stations", "Geolonia; Geoshape, CODH; 国土数値情報, MLIT (CC BY 4.0)"),
+    "gsi": ("Japan's main summits", "国土地理院, Geospatial Information Authority of Japan (CC BY 4.0)"),
     "guide": ("Starter guide", "Starter guide: model-written"),
 }
 _LINKS = frozenset(("the", "of", "de", "del", "di", "du", "la", "le", "and", "s"))

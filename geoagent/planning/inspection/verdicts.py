@@ -82,7 +82,8 @@ class _Judge:
             case rq.Rank(count=int(count)) if len(self._pins) > count:
                 return self._held(wish, False)
             case rq.Rank():
-                return _doubted(wish, next((e for e in self._attempt.notices if e.code == "rank_unknown"), None))
+                doubts = (e for e in self._attempt.notices if e.code in ("rank_unknown", "rank_among_known"))
+                return _doubted(wish, next(doubts, None))
             case rq.Selection():
                 return self._held(wish, len(recognised(self._pins, **entries_for(wish.pins))) == len(self._pins))
             case rq.Relocation():

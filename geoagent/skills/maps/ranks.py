@@ -68,8 +68,11 @@ def _ranked(ctx: Context, places: Places, by: Measure, start: Area | None, since
     measure = _measure(places, by, start or places.area, since)
     values = {place.id: measure(place) for place in places.items}
     unknown = sum(value is None for value in values.values())
+    famous_peaks = sum(bool(place.listing.fame and _number(place, "ele")) for place in places.items)
     if len(values) > 1 and unknown * 2 > len(values):
         ctx.notify(remark("rank_unknown", count=unknown))
+    elif by == "size" and famous_peaks:  # chosen for their fame, so a higher one may be missing
+        ctx.notify(remark("rank_among_known", count=famous_peaks))
     sign = 1 if by in ("nearest", "earliest", "southernmost", "westernmost") else -1
     return sorted(places.items, key=lambda p: (values[p.id] is None, sign * (values[p.id] or 0), -p.listing.fame))
 

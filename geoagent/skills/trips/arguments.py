@@ -64,7 +64,7 @@ def resolve(ctx: Context, order: Order, places: Places, travel: Travel) -> Resol
         ),
         only_interests=order.only_interests,
         only=order.only,
-        without=_unwanted(order.without),
+        without=_topics(order.without),
         skip=ids_named(order.skip, pool.values()),
         visited=ids_named(order.visited, pool.values()),
         meals=order.meals,
@@ -120,12 +120,6 @@ def _topics(texts: Iterable[str]) -> tuple[str, ...]:
     )
 
 
-def _unwanted(texts: Iterable[str]) -> tuple[str, ...]:
-    """Whoever wants no galleries wants no National Gallery."""
-    topics = _topics(texts)
-    return (*topics, "art museum") if "gallery" in topics else topics
-
-
 def _find_kept_stops(ctx: Context, order: Order, places: Places, pool: dict[str, Place]) -> None:
     """Another search may not bring up an earlier plan's stop. One that a filter took out stays out."""
     filtered = {each.name for each in places.excluded}
@@ -171,7 +165,7 @@ def _days(ctx: Context, order: Order, pool: dict[str, Place], first_day: date | 
             min_stops=day.min_stops,
             max_stops=day.max_stops,
             interests=_topics(day.interests),
-            without=_unwanted(day.without),
+            without=_topics(day.without),
             has_lunch_break=day.lunch_break,
             has_children=order.children,
             is_free=day.free,
