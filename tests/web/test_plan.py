@@ -185,10 +185,11 @@ def test_a_list_becomes_a_trip_that_takes_a_left_off_place_and_a_moved_pin(open_
 def test_a_change_that_cannot_be_made_says_why_and_loses_nothing_that_was_typed(open_app):
     app = open_app(asking=KYOTO)
     days = app.days()
-    app.card(days[0][0]).locator(".times").click()
+    shut_at_night = next(name for name in days[0] if name.endswith("-ji"))  # a shrine may never shut
+    app.card(shut_at_night).locator(".times").click()
     app.fill_in(at="23:30")
     app.after(lambda: app.page.keyboard.press("Enter"))
-    expect(app("dialog .wrong")).to_contain_text(days[0][0])
+    expect(app("dialog .wrong")).to_contain_text(shut_at_night)
     assert app("dialog [name=at]").input_value() == "23:30"
     app.page.keyboard.press("Escape")
     assert app.days() == days
