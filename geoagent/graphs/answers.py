@@ -20,20 +20,9 @@ from geoagent.planning.reply import reply_to
 from geoagent.render.geojson import to_geojson
 from geoagent.render.timetable import timetable_of
 from geoagent.skills.context import Services
-from geoagent.text.messages import phrase, say
+from geoagent.text.messages import Trait, phrase, say, with_trait
 
 FIRST_PAGE = 500  # pins, and as many of each kind that was left off
-_LEAVES_A_GAP = (
-    "service_failed",
-    "source_incomplete",
-    "budget_spent",
-    "fact_missing",
-    "file_on_a_grid",
-    "file_dates_ambiguous",
-    "file_encoding_ambiguous",
-)
-_UNSURE_OF_A_QUESTION = ("condition_unchecked", "condition_partly_checked", "rank_unknown", "rank_among_known")
-_CAUTIONS = ("trip_between_towns", "trip_some_hours_unknown", "trip_no_timetables", "trip_estimated")
 
 
 def answer_for(work: Work, end: Conclusion, services: Services) -> out.Answer:
@@ -56,9 +45,7 @@ def answer_for(work: Work, end: Conclusion, services: Services) -> out.Answer:
         steps=[step for attempt in work.attempts for step in attempt.steps],
         attempts=[_summary(attempt, attempt is best, language) for attempt in work.attempts],
         notices=[say(notice, language) for notice in notices],
-        cautions=[
-            say(notice, language) for notice in notices if notice.code in _CAUTIONS and drawn and drawn.itinerary
-        ],
+        cautions=[say(each, language) for each in with_trait(notices, Trait.CAUTION) if drawn and drawn.itinerary],
         files=_files(work, services, language),
         choices=options_for(back.choices if back else (), language),
         is_glance=end.is_glance,
@@ -69,7 +56,7 @@ def answer_for(work: Work, end: Conclusion, services: Services) -> out.Answer:
     steps = next_steps(
         answer := _with_the_map(answer, drawn, end),
         end.outcome,
-        (*notices, back.remark if back else None),
+        (*notices, back.remark) if back else notices,
         task.inputs,
         services,
     )
@@ -103,7 +90,7 @@ def _misgivings(work: Work, end: Conclusion) -> Iterator[Remark]:
     if rivals := work.message.rivals:
         yield remark("read_otherwise", others=phrase("or", language).join(say(each.label, language) for each in rivals))
     if request.asked and end.best:
-        yield from (notice for notice in end.best.notices if notice.code in _UNSURE_OF_A_QUESTION)
+        yield from with_trait(end.best.notices, Trait.UNSETTLES_A_QUESTION)
     yield from (verdict.why for verdict in end.verdicts if verdict.state != "met" and verdict.why)
 
 
@@ -117,12 +104,11 @@ def _status(work: Work, end: Conclusion, notices: tuple[Remark, ...], misgivings
         return "empty" if work.needs_a_program else "needs_input"
     if not isinstance(outcome, Map):
         return "partial" if misgivings else "complete"
-    has_gap = any(notice.code in _LEAVES_A_GAP for notice in notices)
+    gaps = with_trait(notices, Trait.LEAVES_A_GAP)
     if not (outcome.places.items or outcome.lines):
-        is_asked_about = any(notice.code == "file_on_a_grid" for notice in notices)
-        return "needs_input" if is_asked_about else "partial" if has_gap else "empty"
+        return "needs_input" if with_trait(notices, Trait.ASKS_ABOUT_A_FILE) else "partial" if gaps else "empty"
     is_short = outcome.places.items and (outcome.places.unplaced or (outcome.itinerary and outcome.itinerary.gave_way))
-    return "partial" if has_gap or is_short or misgivings else "complete"
+    return "partial" if gaps or is_short or misgivings else "complete"
 
 
 def _text(work: Work, end: Conclusion, notices: tuple[Remark, ...], misgivings: tuple[Remark, ...]) -> str:

@@ -10,6 +10,7 @@ from geoagent.domain.remarks import Remark
 from geoagent.domain.solutions import Outcome
 from geoagent.program.rewrites import statements_of
 from geoagent.skills.context import Services
+from geoagent.text.messages import Trait, with_trait
 from geoagent.text.topics import osm_tags
 
 _FEW_PLACES = 5
@@ -17,20 +18,18 @@ _WIDEST_FETCH_DEGREES = 1.5  # of latitude; the extract of anything larger takes
 
 
 def next_steps(
-    answer: Answer, outcome: Outcome | None, remarks: Collection[Remark | None], inputs: Inputs, services: Services
+    answer: Answer, outcome: Outcome | None, remarks: Collection[Remark], inputs: Inputs, services: Services
 ) -> list[NextStep]:
     """The most helpful first. `remarks` are the answer's notices and its question back."""
-    codes = {each.code for each in remarks if each}
-    if "where_are_you" in codes:
+    if with_trait(remarks, Trait.AWAITS_A_POSITION):
         return [NextStep(action="give_position")]
-    is_unknown = any(code.startswith("unknown_place") for code in codes)
-    if not is_unknown and (inputs.files or not _is_thin(answer, outcome)):
+    if not with_trait(remarks, Trait.UNKNOWN_NAME) and (inputs.files or not _is_thin(answer, outcome)):
         return []
     reach, steps = services.reach, []
     if reach.could_go_online:
         steps.append(NextStep(action="go_online"))
     area = outcome.places.area if isinstance(outcome, Map) else None
-    lacks_live_map = not services.live_sources or "service_failed" in codes
+    lacks_live_map = not services.live_sources or any(each.code == "service_failed" for each in remarks)
     if area and reach.could_fetch and lacks_live_map and _extract_would_help(answer, area, services):
         steps.append(NextStep(action="fetch_area", place=area.anchor.label))
     if steps or not answer.places["features"]:

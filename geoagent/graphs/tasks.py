@@ -21,6 +21,7 @@ from geoagent.graphs.state import Work
 from geoagent.graphs.threads import Thread
 from geoagent.graphs.turn_start import Footing
 from geoagent.skills.context import Services
+from geoagent.text.messages import Trait, has_trait
 
 
 def work_for(turn: Turn, message: Message, thread: Thread, services: Services) -> Work:
@@ -79,7 +80,7 @@ def _other_request(on: Footing) -> Request | None:
 def _moved(on: Footing) -> Work:
     """A new position, and no words: what waited for it or hangs on it, or else what is around."""
     standing, back = on.thread.standing, on.thread.question_back
-    if back and back.pending and back.remark.code in ("where_are_you", "measured_from_where"):
+    if back and back.pending and has_trait(back.remark, Trait.AWAITS_A_POSITION):
         return new_work(on, back.pending)
     wheres = standing.request.having(rq.Where) if standing and standing.request.goal == "search" else ()
     if standing and any(isinstance(each.place, Here) for each in wheres):

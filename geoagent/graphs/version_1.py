@@ -21,6 +21,7 @@ from geoagent.graphs.state import Earlier, State
 from geoagent.graphs.threads import Memory, remember
 from geoagent.planning import trips
 from geoagent.skills.context import Services
+from geoagent.skills.corrections.identity import parted
 from geoagent.skills.maps.filters import WEEKDAYS
 from geoagent.skills.tables import pin_for
 from geoagent.text.topics import split_query
@@ -186,7 +187,7 @@ def _corrections(correction: Json, services: Services) -> Iterator[rq.Wish]:
 
 
 def _pin(ids: str, mark: str) -> Pin:
-    (first, *merged), (name, _, position) = ids.split("+"), mark.rpartition(" @")
+    (first, *merged), (name, _, position) = parted(ids), mark.rpartition(" @")
     lat, lon = map(float, position.split(",")) if position else (None, None)
     return Pin(id=first, name=name, merged=tuple(merged), lat=lat, lon=lon)
 

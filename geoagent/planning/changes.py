@@ -11,7 +11,7 @@ from geoagent.domain.places import Place
 from geoagent.domain.remarks import Remark, remark
 from geoagent.planning.rules.writer import Writer
 from geoagent.planning.situation import Situation, refinement
-from geoagent.skills.corrections.identity import ids_of, mark_of, recognised
+from geoagent.skills.corrections.identity import ids_of, joined, mark_of, recognised
 from geoagent.text.areas import label_in
 from geoagent.text.messages import phrase
 
@@ -50,9 +50,8 @@ def with_old_ids(situation: Situation) -> Draft | None:
     is_tried = any(each.draft.author == "rules" and each.draft.role == "refinement" for each in situation.attempts)
     if not isinstance(before, Map) or after is None or after.itinerary or after.summary or is_tried:
         return None
-    if not (
-        renamed := [f"{old.id}+{new.id}" for old, new in _pairs(before, after) if old and new and old.id != new.id]
-    ):
+    renamed = [joined(old.id, new.id) for old, new in _pairs(before, after) if old and new and old.id != new.id]
+    if not renamed:
         return None
     writer = Writer(task, situation.services)
     drawn = writer.after(best.draft.program)

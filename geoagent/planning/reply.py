@@ -13,15 +13,11 @@ from geoagent.planning.rules.areas import searched_areas
 from geoagent.planning.rules.periods import periods_asked, topics_of
 from geoagent.text.areas import describe_area, label_in
 from geoagent.text.dates import describe_period, describe_when
-from geoagent.text.messages import phrase, say
+from geoagent.text.messages import Trait, phrase, say, with_trait
 from geoagent.text.normalise import name_key
 from geoagent.text.topics import topic_label
 
 _NAMED_IN_A_REPLY = 5
-_TOLD = (
-    "service_failed", "model_takes", "model_mended", "rows_merged", "file_cells_hidden", "file_on_a_grid",
-    "file_dates_ambiguous", "file_encoding_ambiguous",
-)  # fmt: skip
 
 
 def reply_to(task: Task, drawn: Map, notices: tuple[Remark, ...], language: str) -> str:
@@ -31,7 +27,7 @@ def reply_to(task: Task, drawn: Map, notices: tuple[Remark, ...], language: str)
         *(() if drawn.summary else _what_was_found(task, drawn, notices, language)),
         *(() if task.effect == "aside" else _how_it_was_read(task, drawn, notices, language)),
         *(() if task.effect == "aside" else _what_to_mind(drawn, language)),
-        *(say(notice, language) for notice in notices if notice.code in _TOLD),
+        *(say(notice, language) for notice in with_trait(notices, Trait.IN_THE_REPLY)),
     ]
     return re.sub(r" ?\n\s*", "\n", gap.join(sentences)).strip()  # a day of a trip has a line of its own
 

@@ -12,14 +12,14 @@ from geoagent.domain.remarks import Remark, remark
 from geoagent.domain.when import Period
 from geoagent.text.areas import called
 from geoagent.text.dates import describe_period
-from geoagent.text.messages import phrase, say
+from geoagent.text.messages import Trait, phrase, say, with_trait
 from geoagent.text.wishes import listed
 from geoagent.trips.day_times import TimedDay
 from geoagent.trips.hours import DAY_END, clock
 from geoagent.trips.links import direction_links
 from geoagent.trips.phrases import counted_stops, day_summary, duration
 from geoagent.trips.planner import Plan
-from geoagent.trips.reasons import DOUBTS, reasons_for, shortfalls
+from geoagent.trips.reasons import reasons_for, shortfalls
 from geoagent.trips.request import Block, Passage, Spot, TripRequest
 from geoagent.trips.travel import Travel, credits_for
 
@@ -121,7 +121,7 @@ def _day(day: TimedDay, request: TripRequest, numbers: Iterator[int], travel: Tr
         ),
         fixtures=tuple(map(_fixture, sorted(passages, key=lambda each: each.start))),
         lodging=asked.lodging.wish if asked.lodging else "",
-        town=called(asked.area, request.language) if asked.area and asked.area.anchor.geocoder != "user" else "",
+        town=called(asked.area, request.language) if asked.area and not asked.area.anchor.is_the_users else "",
         centre=asked.area.anchor.point if asked.area else None,
         is_free=asked.is_free,
         rolls_over=clock(min(spans)[0]) if any(end >= DAY_END for _, end in spans) else None,
@@ -173,7 +173,7 @@ def _lines(timed: TimedDay, day: Day, travel: Travel) -> Iterator[Line]:
 
 
 def _doubted(place: Place, stop: Stop) -> Place:
-    return replace(place, doubts=place.doubts + tuple(said for said in stop.reasons if said.code in DOUBTS))
+    return replace(place, doubts=place.doubts + tuple(with_trait(stop.reasons, Trait.DOUBTS_THE_STOP)))
 
 
 def _towns(request: TripRequest) -> list[str]:

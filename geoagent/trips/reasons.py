@@ -16,13 +16,6 @@ from geoagent.trips.slots import hours_on
 _WELL_KNOWN = 0.6
 _WORTH_GOING_OUT = 150  # minutes
 _WORTH_TELLING = 20  # minutes of waiting
-DOUBTS = (
-    "trip_hours_unknown",
-    "trip_hours_unreadable",
-    "trip_booked_when_shut",
-    "trip_event_usual",
-    "trip_event_no_time",
-)
 
 
 def reasons_for(stop: TimedStop, day: TimedDay, request: TripRequest) -> Iterator[Remark]:

@@ -10,7 +10,7 @@ from geoagent.domain.documents import Listing, Origin, SetAside, Track
 from geoagent.domain.geodesy import Point, distance_km
 from geoagent.domain.ids import content_id
 from geoagent.domain.itinerary import Day, Itinerary, Stop
-from geoagent.domain.locations import Location
+from geoagent.domain.locations import USER, Location
 from geoagent.domain.maps import Line, Map
 from geoagent.domain.places import Evidence, Place, Places
 from geoagent.domain.remarks import Remark, remark
@@ -149,7 +149,7 @@ def _pin(stay: Stay, place: Place | None, surroundings: Callable[[Point], str], 
         ),
         topics=place.topics if place else (),
         doubts=(remark("recap_named_by", metres=metres) if place else remark("recap_unnamed"),),
-        location=Location(id=pin_id, name=name, point=stay.point, precision="exact", geocoder="user"),
+        location=Location(id=pin_id, name=name, point=stay.point, precision="exact", geocoder=USER),
     )
 
 

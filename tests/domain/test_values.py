@@ -12,7 +12,8 @@ from geoagent.domain.geodesy import Point, box_of, destination, distance_km, dis
 from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
 from geoagent.domain.quick_json import without_defaults
-from geoagent.text.messages import catalogue
+from geoagent.domain.remarks import remark
+from geoagent.text.messages import Trait, catalogue, with_trait
 from tests import specimens
 
 POINTS = st.builds(Point, lat=st.floats(-80, 80), lon=st.floats(-180, 180))
@@ -51,6 +52,11 @@ def test_every_message_has_both_languages():
     for code, templates in catalogue().items():
         assert {"en", "ja"} <= templates.keys(), code
         assert all(list(string.Formatter().parse(template)) for template in templates.values()), code
+
+
+@pytest.mark.parametrize("trait", Trait)
+def test_every_trait_is_declared_by_some_message(trait):
+    assert with_trait(map(remark, catalogue()), trait)
 
 
 def test_a_quickly_made_value_is_of_its_own_class_and_frozen():

@@ -11,6 +11,7 @@ from geoagent.planning.rules.problems import asking_outright
 from geoagent.planning.rules.repairs import repairs
 from geoagent.planning.situation import Finish, Look, Move, Propose, Situation
 from geoagent.program.rewrites import calls
+from geoagent.text.messages import Trait, with_trait
 
 MAX_PROGRAMS = 3
 
@@ -25,8 +26,8 @@ def rules_move(situation: Situation) -> Move | None:
     first = situation.attempts[0]
     drafts = repairs(situation, first) if first.draft.role == "answer" else ()
     if not drafts and situation.services.model and not situation.model_gave_up and (best := situation.rules_attempt):
-        has_prose = any(notice.code == "prose_read_by_rules" for notice in best.notices)
-        if has_prose and not any(calls(a.draft.program, "extract_places_with_model") for a in situation.attempts):
+        prose = with_trait(best.notices, Trait.A_MODEL_COULD_READ)
+        if prose and not any(calls(a.draft.program, "extract_places_with_model") for a in situation.attempts):
             drafts = (replace(with_the_model_reading(best.draft), parent=best.number),)
     return Propose(drafts) if drafts else None
 

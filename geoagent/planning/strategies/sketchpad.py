@@ -19,6 +19,7 @@ from geoagent.program.writer import literal
 from geoagent.skills.descriptions import counted
 from geoagent.skills.offers import offered
 from geoagent.skills.tables import pin_table
+from geoagent.text.messages import Trait, with_trait
 from geoagent.text.replies import code_in, labelled
 from geoagent.text.templates import prompt
 
@@ -127,7 +128,7 @@ class _Pad:
 
     @property
     def _wants_words(self) -> bool:
-        unchecked = self._base and any(notice.code == "condition_unchecked" for notice in self._base.notices)
+        unchecked = self._base and with_trait(self._base.notices, Trait.A_MODEL_COULD_JUDGE)
         return bool(unchecked) or is_about_the_last_map(self._situation)
 
     def _with_pin_ids(self, code: str) -> str:

@@ -10,8 +10,17 @@ from geoagent.text.normalise import name_key
 _LONGEST_NAME = 80
 
 
+def joined(*ids: str) -> str:
+    """One entry of the argument `pins`. Stored programs and users' own have this form, and no id holds a "+"."""
+    return "+".join(dict.fromkeys(ids))
+
+
+def parted(entry: str) -> list[str]:
+    return entry.split("+")
+
+
 def ids_of(place: Place) -> str:
-    return "+".join(dict.fromkeys((place.id, *place.merged)))
+    return joined(place.id, *place.merged)
 
 
 def mark_of(place: Place) -> str:
@@ -22,14 +31,14 @@ def mark_of(place: Place) -> str:
 def entries_for(pins: Sequence[Pin]) -> dict[str, list[str]]:
     """The arguments `pins` and `names` of the skills that correct."""
     return {
-        "pins": ["+".join(dict.fromkeys((pin.id, *pin.merged))) for pin in pins],
+        "pins": [joined(pin.id, *pin.merged) for pin in pins],
         "names": [f"{pin.name[:_LONGEST_NAME]} @{pin.lat or 0:.2f},{pin.lon or 0:.2f}" for pin in pins],
     }
 
 
 def recognised(places: Sequence[Place], pins: Sequence[str], names: Sequence[str] = ()) -> dict[str, str]:
     """For the id of each place that is meant, the entry of `pins` that means it. A name counts where no id is found."""
-    entries = {mention: pin for pin in pins for mention in pin.split("+")}
+    entries = {mention: pin for pin in pins for mention in parted(pin)}
     meant = {place.id: entries[key] for place in places for key in (*place.merged, place.id) if key in entries}
     found = set(meant.values())
     missing = {_key(name): pin for pin, name in zip(pins, names, strict=False) if pin not in found}

@@ -15,32 +15,12 @@ from geoagent.geoparse.position_checks import named_places
 from geoagent.skills.context import Context
 from geoagent.skills.corrections.identity import recognised
 from geoagent.skills.maps import areas
+from geoagent.text.messages import Trait, has_trait
 from geoagent.text.topics import listing_topics
 
 _SAME_SPOT_KM = 0.05
 _MOST_RIVALS = 5
 _BY_THE_USER = 0.95
-_OF_ITS_POSITION = frozenset(
-    [
-        "close_call",
-        "placed_by_name",
-        "only_region",
-        "position_from_link",
-        "position_far",
-        "position_outside",
-        "position_mended",
-        "shared_point",
-        "axes_swapped",
-        "axes_may_be_swapped",
-        "at_sea",
-        "far_from_any_town",
-        "position_disagrees",
-        "name_is_shared",
-        "next_rival_taken",
-        "only_coarser",
-        "only_as_you_said",
-    ]
-)
 
 
 def move_pin(ctx: Context, places: Places, pins: list[str], position: str, names: list[str] | None = None) -> Places:
@@ -154,7 +134,7 @@ def _at(place: Place, location: Location, rivals: tuple[Location, ...], confiden
         rivals=rivals,
         confidence=confidence,
         evidence=tuple(each for each in place.evidence if each.kind != "user") or place.evidence,
-        doubts=(*(doubt for doubt in place.doubts if doubt.code not in _OF_ITS_POSITION), *doubts),
+        doubts=(*(doubt for doubt in place.doubts if not has_trait(doubt, Trait.DOUBTS_THE_POSITION)), *doubts),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from geoagent.domain.places import Place, Places
 from geoagent.domain.remarks import remark
 from geoagent.skills.context import Context
-from geoagent.skills.corrections.identity import recognised
+from geoagent.skills.corrections.identity import parted, recognised
 from geoagent.skills.maps.filters import excluding
 
 _REMOVED = remark("you_removed")
@@ -42,7 +42,7 @@ def keep_pin_ids(ctx: Context, places: Places, pins: list[str]) -> Places:
         places: The pins.
         pins: For each, its old id and its new one, with "+" between.
     """
-    old_ids = {new: old for old, _, new in (pin.partition("+") for pin in pins)}
+    old_ids = {new: old for old, *news in map(parted, pins) for new in news}
     taken = {place.id for place in places.items}
 
     def renamed(place: Place) -> Place:

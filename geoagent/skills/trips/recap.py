@@ -6,7 +6,7 @@ from datetime import UTC, tzinfo
 from geoagent.domain.documents import SetAside, Track
 from geoagent.domain.errors import NeedsInputError
 from geoagent.domain.geodesy import Point, distance_km
-from geoagent.domain.locations import Area, Location, Precision
+from geoagent.domain.locations import USER, Area, Location, Precision
 from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
 from geoagent.domain.remarks import Remark, remark
@@ -71,7 +71,7 @@ def draw_recap(
     def nearby(point: Point) -> tuple[Place, ...]:
         centre = next((each for each in searches if distance_km(each, point) <= _SEARCH_KM - NAMING_KM), point)
         if centre not in searches and len(searches) < _MOST_SEARCHES:
-            spot = Location(id="stay", name="", point=point, precision="exact", geocoder="user")
+            spot = Location(id="stay", name="", point=point, precision="exact", geocoder=USER)
             searches[centre] = searched(ctx, _STOPPED_AT, Area(anchor=spot), _SEARCH_KM)
         return searches.get(centre, ())
 
