@@ -144,6 +144,10 @@ class Interest(_Wish):
     def slot(self) -> object:
         return Interest, self.topic, self.on
 
+    @property
+    def is_wanted(self) -> bool:
+        return self.stance != "unwanted"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dates(_Wish):
@@ -516,3 +520,7 @@ class Request(Strict):
 
     def last(self, kind: type[W]) -> W | None:
         return next(reversed(self.having(kind)), None)
+
+    @property
+    def wanted_topics(self) -> list[str]:
+        return [each.topic for each in self.having(Interest) if each.is_wanted]

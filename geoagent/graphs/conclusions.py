@@ -13,7 +13,7 @@ from geoagent.graphs.state import Work
 from geoagent.graphs.threads import Memory, Thread, map_of, recall
 from geoagent.planning import trips
 from geoagent.planning.changes import changes_between
-from geoagent.planning.inspection.verdicts import verdicts_for
+from geoagent.planning.inspection.verdicts import verdicts_for, with_added_wishes
 from geoagent.planning.pins import pins_in
 from geoagent.planning.situation import Situation
 from geoagent.program.rewrites import as_a_map
@@ -101,8 +101,8 @@ def _with_a_new_map(
         request = replace(request, language=drawn.language, title=drawn.title[:300])
     verdicts = verdicts_for(replace(situation, task=replace(work.task, request=request)), best, drawn)
     if request.goal == "trip" and drawn.itinerary:
-        request, judged = trips.settled(request, drawn), {verdict.wish for verdict in verdicts}
-        verdicts += tuple(Verdict(wish.id, "met") for wish in request.wishes if wish.id not in judged)
+        request = trips.settled(request, drawn)
+        verdicts = with_added_wishes(verdicts, request, drawn)
     task, program = replace(work.task, request=request), as_a_map(best.draft.program, situation.skills)
     if work.turn.program == task.own_program:
         task = replace(task, own_program=program)

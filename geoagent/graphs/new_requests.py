@@ -71,7 +71,7 @@ def _with_the_threads_tastes(request: Request, thread: Thread) -> Request:
     has_own = bool(wanted_topics(request))
     for memory in filter(None, (thread.glance, thread.standing)):
         named = {each.topic for each in request.having(rq.Interest)}
-        topics = (each for each in memory.request.having(rq.Interest) if each.stance == "unwanted" or not has_own)
+        topics = (each for each in memory.request.having(rq.Interest) if not (each.is_wanted and has_own))
         tastes = (replace(each, on=None) for each in topics if each.topic not in named and _is_a_taste(each.topic))
         wishes: list[rq.Wish] = [*tastes, *memory.request.having(rq.Omission)]
         request = reduce(added, wishes, request)

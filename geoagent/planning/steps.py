@@ -1,4 +1,4 @@
-"""The steps that the programs of all requests have in common: naming a place, and moving a pin."""
+"""The steps that the programs of all requests have in common: naming a place, moving a pin, checking a demand."""
 
 from datetime import UTC, date, datetime
 
@@ -8,11 +8,12 @@ from geoagent.domain.geodesy import Point
 from geoagent.domain.inputs import Inputs
 from geoagent.domain.references import Here, Named, Pin, PlaceRef, Position, identity
 from geoagent.domain.remarks import remark
-from geoagent.domain.request import Relocation, Request
+from geoagent.domain.request import Demand, Relocation, Request
 from geoagent.program.syntax import Name
 from geoagent.program.writer import ProgramWriter
 from geoagent.skills.context import Services
 from geoagent.skills.corrections.identity import entries_for
+from geoagent.text.wishes import label_of
 
 
 class RequestWriter(ProgramWriter):
@@ -55,6 +56,15 @@ class RequestWriter(ProgramWriter):
                 name = place.name if isinstance(place, Pin) else ""
                 return self.services.artifacts.put_position(Point(lat=place.lat, lon=place.lon), name)
         raise NeedsInputError(remark("which_place"))
+
+
+def condition_for(demand: Demand, language: str) -> dict[str, str]:
+    """The arguments of `filter_by_condition`."""
+    words = label_of(demand, language)
+    if demand.key == "timing" and demand.at:
+        return {"condition": "at", "value": f"{demand.at:%H:%M}", "words": words}
+    value = f"{demand.price.amount:.2f} {demand.price.currency}".strip() if demand.price else demand.topic
+    return {"condition": (demand.key == "timing" and demand.part) or demand.key, "value": value, "words": words}
 
 
 def now_at(point: Point | None, today: date) -> datetime:

@@ -1,13 +1,13 @@
 """The places that a model has named for a request."""
 
-from geoagent.domain.request import Interest, Request, Suggestions
+from geoagent.domain.request import Request, Suggestions
 from geoagent.domain.revision import without
 from geoagent.program.syntax import Name
 from geoagent.program.writer import ProgramWriter
 
 
 def subject_of(request: Request) -> str:
-    return ", ".join(each.topic for each in request.having(Interest) if each.stance != "unwanted")[:300]
+    return ", ".join(request.wanted_topics)[:300]
 
 
 def without_the_stale(request: Request) -> Request:

@@ -145,7 +145,7 @@ def _with_dates(request: Request, today: date) -> tuple[Request, date | None, da
     if dated:
         return request, min(dated[0], max(start or dated[0], end - timedelta(count - 1))) if end else dated[0], None
     starts = list(_starts(request, start, end, weekdays, today)) if wanted else []
-    has_events = any(is_event_topic(each.topic) for each in request.having(rq.Interest) if each.stance != "unwanted")
+    has_events = any(map(is_event_topic, request.wanted_topics))
     return request, next(iter(starts), start), starts[-1] if starts and has_events and not weekdays else None
 
 

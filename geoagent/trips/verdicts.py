@@ -124,7 +124,7 @@ class _Judge:
     def interest(self, wish: rq.Interest) -> Finding:
         stops = [(stop, place) for _, _, stop, place in self._stops(wish.on)]
         label = topic_label(wish.topic, self._language)
-        if wish.stance == "unwanted":
+        if not wish.is_wanted:
             there = (place for stop, place in stops if wish.topic in place.topics and not stop.wishes)
             return next((remark("check_unwanted", name=place.name) for place in there), None)
         if wish.topic == "attractions" or any(_suits(place, wish.topic) for _, place in stops):

@@ -12,7 +12,6 @@ from geoagent.domain.remarks import Remark, remark
 from geoagent.domain.verdicts import Verdict
 from geoagent.geoparse.containment import area_contains
 from geoagent.planning.rules.filters import Filter, filter_for
-from geoagent.planning.rules.periods import wanted_topics
 from geoagent.planning.situation import Situation
 from geoagent.program.rewrites import calls
 from geoagent.skills.context import Context
@@ -30,6 +29,14 @@ def verdicts_for(situation: Situation, attempt: Attempt, drawn: Map) -> tuple[Ve
 
         of_the_plan = {verdict.wish: verdict for verdict in verdicts_on(drawn, request)}
     return tuple(of_the_plan.get(wish.id) or judge.verdict(wish) for wish in request.wishes)
+
+
+def with_added_wishes(verdicts: tuple[Verdict, ...], settled: rq.Request, drawn: Map) -> tuple[Verdict, ...]:
+    """Settling a plan writes its length, its dates and each stay into the request. These are judged too."""
+    from geoagent.trips.verdicts import verdicts_on
+
+    judged = {verdict.wish for verdict in verdicts}
+    return (*verdicts, *(verdict for verdict in verdicts_on(drawn, settled) if verdict.wish not in judged))
 
 
 class _Judge:
@@ -93,7 +100,7 @@ class _Judge:
     def _as_planned(self, wish: rq.Wish) -> Verdict | None:
         """Those that the program for any other goal takes in. Its notices tell what no source could say."""
         request = self._request
-        has_stops = request.goal == "around" or (request.goal == "route" and bool(wanted_topics(request)))
+        has_stops = request.goal == "around" or (request.goal == "route" and bool(request.wanted_topics))
         match request.goal, wish:
             case "route", rq.Demand(key="open" | "timing"):
                 return None
@@ -123,7 +130,7 @@ class _Judge:
 
     def _on_a_topic(self, wish: rq.Interest) -> Verdict:
         request, topic = self._request, wish.topic
-        is_alone = len(wanted_topics(request)) == 1 or not is_known_topic(topic)
+        is_alone = len(request.wanted_topics) == 1 or not is_known_topic(topic)
         is_narrowed = request.having(rq.Selection) or any(each.count for each in request.having(rq.Rank))
         if any(is_alone or is_narrowed or topic in place.topics for place in self._pins):
             return self._unless_only_narrowed(wish)

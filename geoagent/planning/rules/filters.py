@@ -10,7 +10,7 @@ from geoagent.domain.task import Task
 from geoagent.planning.rules.areas import searched_areas
 from geoagent.planning.rules.periods import periods_asked
 from geoagent.planning.rules.writer import Writer
-from geoagent.planning.steps import now_at, point_of
+from geoagent.planning.steps import condition_for, now_at, point_of
 from geoagent.program.syntax import Name
 from geoagent.skills.context import Services
 from geoagent.skills.corrections.identity import entries_for
@@ -33,18 +33,14 @@ def filter_for(wish: Wish, task: Task, services: Services) -> Filter | None:
     Inspection runs it again on the finished map: the wish has failed if it takes a pin off, and is unchecked if it
     gives a notice.
     """
-    words = {"words": label_of(wish, task.request.language)}
+    language = task.request.language
     match wish:
         case Interest(stance="unwanted", topic=topic) | Omission(place=AnyOf(topic=topic)):
             return Filter("filter_by_topic", {"without": topic})
         case Demand(key="open"):
-            return Filter("filter_by_hours", _opening(wish, task, services) | words)
-        case Demand(key="timing", at=time() as at):
-            return Filter("filter_by_condition", {"condition": "at", "value": f"{at:%H:%M}", **words})
+            return Filter("filter_by_hours", _opening(wish, task, services) | {"words": label_of(wish, language)})
         case Demand():
-            value = f"{wish.price.amount:.2f} {wish.price.currency}".strip() if wish.price else wish.topic
-            condition = wish.part if wish.key == "timing" and wish.part else wish.key
-            return Filter("filter_by_condition", {"condition": condition, "value": value, **words})
+            return Filter("filter_by_condition", condition_for(wish, language))
     return None
 
 

@@ -85,7 +85,7 @@ def write_route(writer: TripWriter) -> str:
     transport, units = request.last(rq.Transport), request.last(rq.Units)
     through = [writer.place(end, first) for end in ends]
     route = writer.call("route", "find_route", through=through, mode=transport and transport.mode)
-    if topics := [each.topic for each in request.having(rq.Interest) if each.stance != "unwanted"]:
+    if topics := request.wanted_topics:
         beside = writer.call("beside", "along_route", route=route)
         places = writer.call(
             "inside", "filter_by_area", places=writer.gather(topics, beside, within=beside), around=beside

@@ -5,9 +5,8 @@ from functools import reduce
 
 from geoagent.domain import request as rq
 from geoagent.domain.references import AnyOf, Named, Pin, PlaceRef
-from geoagent.planning.steps import RequestWriter
+from geoagent.planning.steps import RequestWriter, condition_for
 from geoagent.program.syntax import Name
-from geoagent.text.wishes import label_of
 
 
 class TripWriter(RequestWriter):
@@ -34,13 +33,11 @@ class TripWriter(RequestWriter):
         return self.call("merged", "merge_duplicates", places=placed, others=others)
 
     def fitting(self, places: Name, but: Iterable[str] = ()) -> Name:
-        """Those that meet them, with the pins where the traveller put them."""
+        """Those that meet the demands, with the pins where the traveller put them."""
         places = reduce(self.moved, self.request.having(rq.Relocation), places)
         for each in (each for each in self.request.having(rq.Demand) if each.key not in {*but, "open", "timing"}):
-            value = f"{each.price.amount:g} {each.price.currency}".strip() if each.price else each.topic
-            words = label_of(each, self.request.language)
             places = self.call(
-                "fitting", "filter_by_condition", places=places, condition=each.key, value=value, words=words
+                "fitting", "filter_by_condition", places=places, **condition_for(each, self.request.language)
             )
         return places
 
