@@ -21,7 +21,7 @@ from geoagent.domain.geodesy import Point, destination
 from geoagent.domain.locations import Location
 from geoagent.domain.places import Evidence, Place
 from geoagent.trips import selection
-from geoagent.trips.orienteering import Problem, Tour, Visit, solve
+from geoagent.trips.orienteering import Problem, Tour, VisitOption, solve
 from geoagent.trips.planner import plan
 from geoagent.trips.request import DayRequest, TripRequest
 from geoagent.trips.travel import Travel
@@ -29,7 +29,7 @@ from geoagent.trips.travel import Travel
 TARGET_GAP = 2.0  # per cent
 _TENTHS = 10  # Solomon's distances are cut to one decimal
 _PRIZE = 300  # so that travel only breaks ties
-Tours = list[list[Visit]]
+Tours = list[list[VisitOption]]
 
 
 def read_instance(path: Path, days: int) -> Problem:
@@ -37,7 +37,7 @@ def read_instance(path: Path, days: int) -> Problem:
     points = np.array([[float(row[1]), float(row[2])] for row in rows])
     times = np.floor(_TENTHS * np.linalg.norm(points[:, None] - points[None], axis=2)).astype(np.int64)
     visits = [
-        Visit(
+        VisitOption(
             node=node,
             prize=_PRIZE * int(float(row[4])),
             duration=int(_TENTHS * float(row[3])),
@@ -50,7 +50,7 @@ def read_instance(path: Path, days: int) -> Problem:
     return Problem(times=times, efforts=times, visits=visits, tours=[tour] * days)
 
 
-def busy_time(problem: Problem, number: int, visits: list[Visit]) -> int | None:
+def busy_time(problem: Problem, number: int, visits: list[VisitOption]) -> int | None:
     """The time spent on travel and visits, or None where the tour is not feasible."""
     tour = problem.tours[number]
     nodes = [tour.start, *(visit.node for visit in visits), tour.end]
@@ -69,7 +69,7 @@ def greedy(problem: Problem, _: object = None) -> Tours:
     """Insert the visit with the most prize squared for the time that it adds, until none fits."""
     tours: Tours = [[] for _ in problem.tours]
     while True:
-        used, best = {visit.node for tour in tours for visit in tour}, (0.0, 0, list[Visit]())
+        used, best = {visit.node for tour in tours for visit in tour}, (0.0, 0, list[VisitOption]())
         for number, tour in enumerate(tours):
             before = busy_time(problem, number, tour) or 0
             for visit, index in ((v, i) for v in problem.visits if v.node not in used for i in range(len(tour) + 1)):

@@ -22,7 +22,7 @@ from geoagent.domain.trip_days import (
     renumbered,
     with_wishes,
 )
-from geoagent.domain.wishes import MAX_DAYS, USUAL_END, USUAL_START
+from geoagent.domain.trip_limits import MAX_DAYS, USUAL_END, USUAL_START
 
 # A day of the changed trip: its number before the change, or where a new one is spent.
 Source = int | DaySpent

@@ -100,7 +100,7 @@ class Column:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Choice:
+class UnsettledOption:
     """Something about a file that only its owner can settle, by reading it again with one of these values."""
 
     option: Literal["encoding", "date_order", "sheet", "crs"]
@@ -123,7 +123,7 @@ class Document:
     unreadable: tuple[SetAside, ...] = ()  # rows that could not become listings
     notices: tuple[Remark, ...] = ()  # how the columns were read, and what was mended
     columns: tuple[Column, ...] = ()
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[UnsettledOption, ...] = ()
 
     @property
     def rows(self) -> int:

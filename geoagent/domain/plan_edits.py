@@ -21,7 +21,7 @@ from geoagent.domain.trip_days import (
     number_of,
     with_wishes,
 )
-from geoagent.domain.wishes import MAX_DAYS
+from geoagent.domain.trip_limits import MAX_DAYS
 
 Plainly = Callable[[Request, ed.Edit], Request]
 

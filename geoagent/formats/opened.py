@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import BinaryIO, TextIO
 
-from geoagent.domain.documents import Choice, Document, Origin
+from geoagent.domain.documents import Document, Origin, UnsettledOption
 from geoagent.domain.errors import InputError, TooLargeError
 from geoagent.domain.remarks import remark
 from geoagent.formats import limits
@@ -96,7 +96,9 @@ class OpenFile:
             return replace(document, notices=(*document.notices, remark("file_encoding", **facts)))
         rivals = "; ".join(f"{name}: {line}" for name, line in list(self._readings.items())[1:4])
         cause = remark("file_encoding_ambiguous", **facts, text=self._readings[self.encoding], rivals=rivals)
-        choice = Choice(option="encoding", cause=cause, values=tuple(self._readings.items()), taken=self.encoding)
+        choice = UnsettledOption(
+            option="encoding", cause=cause, values=tuple(self._readings.items()), taken=self.encoding
+        )
         return replace(document, notices=(*document.notices, cause), choices=(*document.choices, choice))
 
     def rewound(self) -> BinaryIO:

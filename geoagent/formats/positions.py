@@ -23,14 +23,14 @@ _PARTS_OF_AN_ANGLE = frozenset({"lat_side", "lon_side", "lat_minutes", "lon_minu
 
 
 @dataclass(slots=True)
-class Position:
+class RowPosition:
     point: Point | None = None
     doubts: tuple[Remark, ...] = ()
     swapped: bool = False
     on_a_grid: Pair | None = None  # metres of a system that nobody has named
 
 
-def positions_of(rows: Sequence[Values], shapes: Sequence[Shape | None], layout: Layout, crs: str) -> list[Position]:
+def positions_of(rows: Sequence[Values], shapes: Sequence[Shape | None], layout: Layout, crs: str) -> list[RowPosition]:
     letter_o = _meaning_of_o(rows, layout)
     pairs = [_in_degrees(values, shape, layout, letter_o, crs) for values, shape in zip(rows, shapes, strict=True)]
     stated = [pair for pair in pairs if pair]
@@ -38,14 +38,14 @@ def positions_of(rows: Sequence[Values], shapes: Sequence[Shape | None], layout:
     if only_swapped >= 2 and only_swapped * 2 >= len(stated) and all(abs(lon) <= 90 for _, lon in stated):
         swapped = [pair and on_earth(pair[1], pair[0]) for pair in pairs]
         return [
-            Position(point, swapped=True) if point else _unusable(pair, values)
+            RowPosition(point, swapped=True) if point else _unusable(pair, values)
             for point, pair, values in zip(swapped, pairs, rows, strict=True)
         ]
     points = [on_earth(*pair) if pair else None for pair in pairs]
     sound = [point for point in points if point]
     neighbours = sound[:: len(sound) // _NEIGHBOURS_COMPARED + 1]
     return [
-        Position(point) if point else _mended(pair, values, neighbours)
+        RowPosition(point) if point else _mended(pair, values, neighbours)
         for point, pair, values in zip(points, pairs, rows, strict=True)
     ]
 
@@ -135,20 +135,20 @@ def _count_on_land(rows: Sequence[Values], layout: Layout, letter_o: str) -> int
     return sum(is_on_land(pair) for values in rows[:20] if (pair := _pair(values, layout, letter_o)))
 
 
-def _mended(pair: Pair | None, values: Values, neighbours: Sequence[Point]) -> Position:
+def _mended(pair: Pair | None, values: Values, neighbours: Sequence[Point]) -> RowPosition:
     """A lone swap needs a witness: other rows near the mended point, or an address to check it against."""
     swapped = on_earth(pair[1], pair[0]) if pair else None
     if swapped and (
         not {"address", "town", "state"}.isdisjoint(values)
         or any(distance_km(swapped, other) < _NEIGHBOURHOOD_KM for other in neighbours)
     ):
-        return Position(swapped, (remark("row_axes_swapped"),), swapped=True)
+        return RowPosition(swapped, (remark("row_axes_swapped"),), swapped=True)
     return _unusable(pair, values)
 
 
-def _unusable(pair: Pair | None, values: Values) -> Position:
+def _unusable(pair: Pair | None, values: Values) -> RowPosition:
     stated = ", ".join(values[field][0][:40] for field in _STATING if field in values)
     stated = stated or (f"{pair[1]}, {pair[0]}" if pair else "")
     if pair and min(map(abs, pair)) > 360 and max(map(abs, pair)) < 21_000_000:
-        return Position(doubts=(remark("row_on_a_grid", value=stated),), on_a_grid=pair)
-    return Position(doubts=(remark("row_position_impossible", value=stated),) if re.search("[1-9]", stated) else ())
+        return RowPosition(doubts=(remark("row_on_a_grid", value=stated),), on_a_grid=pair)
+    return RowPosition(doubts=(remark("row_position_impossible", value=stated),) if re.search("[1-9]", stated) else ())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, repeat
 from typing import Any, TypeVar
 
-from geoagent.domain.documents import Choice, Document, Listing, SetAside, Track
+from geoagent.domain.documents import Document, Listing, SetAside, Track, UnsettledOption
 from geoagent.domain.remarks import Remark, remark
 from geoagent.formats import limits
 from geoagent.formats.columns import blanks, meaning_of
@@ -14,7 +14,7 @@ from geoagent.formats.like_records import PLACING_FIELDS, LikeRecords, alike_in
 from geoagent.formats.listings import Particulars, Values, are_usual, listing_from, usual_listings
 from geoagent.formats.moments import DATE_FIELDS, Habits, habits_of
 from geoagent.formats.opened import OpenFile
-from geoagent.formats.positions import Position, plain_points, positions_of
+from geoagent.formats.positions import RowPosition, plain_points, positions_of
 from geoagent.formats.projections import WGS_84, likely_systems, path_in_degrees, system_named
 from geoagent.formats.shapes import Shape, any_may_be_a_shape, shape_in
 from geoagent.text.day_spellings import both_readings
@@ -117,7 +117,7 @@ class _Reader:
         rows = _in_order(groups, (group.rows for group in groups)) if dated else ()
         return [value for values in rows for field in dated for value in values.get(field, ())]
 
-    def _positions(self, records: Sequence[Record], groups: Sequence[LikeRecords], crs: str) -> list[Position]:
+    def _positions(self, records: Sequence[Record], groups: Sequence[LikeRecords], crs: str) -> list[RowPosition]:
         """Plain degrees are read by the column. Where some other row needs its neighbours, all are judged together."""
         plain = {
             group: points
@@ -130,11 +130,13 @@ class _Reader:
             shapes = [record.shape for group in others for record in group.records]
             rest = positions_of([values for group in others for values in group.rows], shapes, self.layout, crs)
             if not any(position.doubts or position.swapped for position in rest):
-                return _in_order([*others, *plain], [rest, *(map(Position, points) for points in plain.values())])
+                return _in_order([*others, *plain], [rest, *(map(RowPosition, points) for points in plain.values())])
         rows = _in_order(groups, (group.rows for group in groups))
         return positions_of(rows, [record.shape for record in records], self.layout, crs)
 
-    def _outcomes(self, group: LikeRecords, positions: Sequence[Position], habits: Habits) -> list[Listing | SetAside]:
+    def _outcomes(
+        self, group: LikeRecords, positions: Sequence[RowPosition], habits: Habits
+    ) -> list[Listing | SetAside]:
         records, placed = group.records, [positions[index] for index in group.indexes]
         ids, columns = group.own_cells() if self._keeps_columns else (repeat(None), repeat(""))
         points = [position.point for position in placed]
@@ -146,7 +148,7 @@ class _Reader:
         return list(map(self._outcome, records, group.rows, placed, rows, repeat(habits)))
 
     def _outcome(
-        self, record: Record, values: Values, position: Position, particulars: Particulars, habits: Habits
+        self, record: Record, values: Values, position: RowPosition, particulars: Particulars, habits: Habits
     ) -> Listing | SetAside:
         listing = listing_from(values, particulars, habits)
         if listing and not record.fault:
@@ -160,17 +162,17 @@ class _Reader:
             columns=columns,
         )
 
-    def _choices(self, listings: Sequence[Listing], positions: Sequence[Position]) -> Iterator[Choice]:
+    def _choices(self, listings: Sequence[Listing], positions: Sequence[RowPosition]) -> Iterator[UnsettledOption]:
         file = self._opened.name
         for listing, doubt in _first_with(listings, "date_ambiguous"):
             cause = remark("file_dates_ambiguous", file=file, locator=listing.locator, **dict(doubt.facts))
-            yield Choice(option="date_order", cause=cause, values=both_readings(dict(doubt.facts)["value"]))
+            yield UnsettledOption(option="date_order", cause=cause, values=both_readings(dict(doubt.facts)["value"]))
         if on_a_grid := [position for position in positions if position.on_a_grid]:
             values = tuple(likely_systems([position.on_a_grid for position in on_a_grid if position.on_a_grid]))
             cause = remark("file_on_a_grid", file=file, **dict(on_a_grid[0].doubts[0].facts))
-            yield Choice(option="crs", cause=cause, values=values)
+            yield UnsettledOption(option="crs", cause=cause, values=values)
 
-    def _notices(self, listings: Sequence[Listing], positions: Sequence[Position], crs: str) -> Iterator[Remark]:
+    def _notices(self, listings: Sequence[Listing], positions: Sequence[RowPosition], crs: str) -> Iterator[Remark]:
         file = self._opened.name
         if any(position.swapped for position in positions):
             yield remark("file_axes_swapped", file=file)

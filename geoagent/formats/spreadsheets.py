@@ -9,7 +9,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import islice
 from typing import Any
 
-from geoagent.domain.documents import Choice, Document
+from geoagent.domain.documents import Document, UnsettledOption
 from geoagent.domain.errors import TooLargeError
 from geoagent.domain.remarks import remark
 from geoagent.formats import limits
@@ -54,7 +54,7 @@ def read(opened: OpenFile) -> Iterator[Document]:
     if passed := [name for name in workbook.sheet_names if name not in read_names and not opened.options.sheet]:
         cause = remark("file_sheets_passed", file=opened.name, sheets=", ".join(passed))
         values = tuple((name, name) for name in workbook.sheet_names)
-        choice = Choice(option="sheet", cause=cause, values=values, taken=read_names[0] if read_names else "")
+        choice = UnsettledOption(option="sheet", cause=cause, values=values, taken=read_names[0] if read_names else "")
         yield Document(origin=opened.origin, notices=(cause,), choices=(choice,))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from geoagent.domain.answer import ChoiceValue, FileChoice, FileColumn, FileReading
-from geoagent.domain.documents import Choice, Document
+from geoagent.domain.documents import Document, UnsettledOption
 from geoagent.text.messages import say
 
 
@@ -22,7 +22,7 @@ def file_reading(file_id: str, documents: Sequence[Document], language: str = "e
     )
 
 
-def _choice(choice: Choice, language: str) -> FileChoice:
+def _choice(choice: UnsettledOption, language: str) -> FileChoice:
     return FileChoice(
         option=choice.option,
         cause=say(choice.cause, language),

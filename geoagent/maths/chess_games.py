@@ -16,7 +16,7 @@ FEN = re.compile(
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Position:
+class ChessPosition:
     fen: str
     pieces: dict[str, str]  # FEN letters by square
     to_move: str
@@ -27,7 +27,7 @@ class Position:
     recorded_result: str = ""  # what a PGN says, which the position need not bear out
 
 
-def read_position(game: str) -> Position:
+def read_position(game: str) -> ChessPosition:
     chess = _library()
     text = game.strip()
     board, recorded = (_from_fen(chess, text), "") if FEN.fullmatch(text) else _from_pgn(chess, text)
@@ -36,7 +36,7 @@ def read_position(game: str) -> Position:
         raise InputError(f"That position cannot arise in chess ({faults}). Check the FEN.")
     outcome = board.outcome()
     move = board.peek() if board.move_stack else None
-    return Position(
+    return ChessPosition(
         fen=board.fen(),
         pieces={chess.square_name(square): piece.symbol() for square, piece in board.piece_map().items()},
         to_move=chess.COLOR_NAMES[board.turn],

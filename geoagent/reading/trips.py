@@ -10,7 +10,7 @@ from geoagent.domain import request as rq
 from geoagent.domain.geodesy import distance_km
 from geoagent.domain.itinerary import Meal
 from geoagent.domain.references import AnyOf, Named, PlaceRef
-from geoagent.domain.wishes import MAX_DAYS
+from geoagent.domain.trip_limits import MAX_DAYS
 from geoagent.reading import timetable, wishes
 from geoagent.reading.amounts import numbers_in
 from geoagent.reading.days import day_of, days_of, periods_of

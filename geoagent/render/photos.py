@@ -37,7 +37,7 @@ def fitted(image: Image.Image, most: int = LONGEST_SIDE, least: int = 1) -> Imag
     )
 
 
-def legible(image: Image.Image) -> Image.Image:
+def enlarged(image: Image.Image) -> Image.Image:
     return fitted(image, least=_LEGIBLE_SIDE)
 
 
@@ -52,7 +52,7 @@ def jpeg_of(image: Image.Image, most: int) -> bytes:
 
 
 def with_boxes(image: Image.Image, boxes: Sequence[Rectangle], labels: Sequence[str]) -> Image.Image:
-    image = legible(image)
+    image = enlarged(image)
     pen = _Pen(image)
     for index, box in enumerate(boxes):
         pen.draw.rectangle(box.pixels(*image.size), outline=_colour(index), width=pen.stroke)
@@ -62,7 +62,7 @@ def with_boxes(image: Image.Image, boxes: Sequence[Rectangle], labels: Sequence[
 
 
 def with_points(image: Image.Image, points: Sequence[Spot], labels: Sequence[str]) -> Image.Image:
-    image = legible(image)
+    image = enlarged(image)
     pen = _Pen(image)
     for index, ((x, y), label) in enumerate(zip(points, labels, strict=True)):
         centre, radius = (x * image.width, y * image.height), 3 * pen.stroke
@@ -80,7 +80,7 @@ def with_masks(image: Image.Image, masks: Sequence[Any]) -> Image.Image:
     tints = np.array([ImageColor.getrgb(_colour(index)) for index in range(len(masks) + 1)])[owner]
     edges = (owner != np.roll(owner, 2, axis=0)) | (owner != np.roll(owner, 2, axis=1))
     strength = (np.where(edges, 0.95, 0.35) * (owner >= 0))[..., None]
-    marked = legible(Image.fromarray((pixels * (1 - strength) + tints * strength).astype(np.uint8)))
+    marked = enlarged(Image.fromarray((pixels * (1 - strength) + tints * strength).astype(np.uint8)))
     pen = _Pen(marked)
     for index, mask in enumerate(masks):
         x, y = _deepest(visible if (visible := owner == index).sum() > _LEAST_VISIBLE * mask.sum() else mask)

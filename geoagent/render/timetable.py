@@ -14,7 +14,7 @@ from geoagent.text.messages import phrase, say
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class TimetableEntry:
     title: str
     times: str
     number: int = 0  # of its pin; a meal, a journey or a hotel has none
@@ -23,21 +23,21 @@ class Entry:
     reasons: tuple[str, ...] = ()
 
 
-def day_label(number: int, day: Day, language: str) -> str:
+def day_heading(number: int, day: Day, language: str) -> str:
     date = date_label(When(status="confirmed", start=day.date, end=day.date), language) if day.date else ""
     free = phrase("trip_free_day", language) if day.is_free else ""
     return SEPARATOR.join(filter(None, (phrase("drawn_day", language, number=number), date, day.town, free)))
 
 
-def entries_of(day: Day, map: Map) -> list[Entry]:
+def entries_of(day: Day, map: Map) -> list[TimetableEntry]:
     return [_entry(part, map) for part in day.parts]
 
 
-def _entry(part: Stop | Break | Fixture | Terminus, map: Map) -> Entry:
+def _entry(part: Stop | Break | Fixture | Terminus, map: Map) -> TimetableEntry:
     start, end = (_clock(each) for each in span_of(part))
     leg = part.leg if isinstance(part, Stop | Terminus) else None
-    return Entry(
-        title=title_of(part, map),
+    return TimetableEntry(
+        title=part_title(part, map),
         times=start if start == end else f"{start}–{end}",
         number=part.number if isinstance(part, Stop) else 0,
         leg=_leg_label(leg, map.language) if leg else "",
@@ -46,7 +46,7 @@ def _entry(part: Stop | Break | Fixture | Terminus, map: Map) -> Entry:
     )
 
 
-def title_of(part: Stop | Break | Fixture | Terminus, map: Map) -> str:
+def part_title(part: Stop | Break | Fixture | Terminus, map: Map) -> str:
     match part:
         case Stop():
             return map.places.items[part.number - 1].name
@@ -92,7 +92,7 @@ def _day(day: Day, map: Map, language: str) -> out.TimetableDay:
         end=day.end and _end(day.end, language),
         breaks=[
             out.TimetableBreak(
-                meal=each.meal, start=_clock(each.start), end=_clock(each.end), title=title_of(each, map)
+                meal=each.meal, start=_clock(each.start), end=_clock(each.end), title=part_title(each, map)
             )
             for each in day.breaks
         ],

@@ -21,7 +21,7 @@ from geoagent.domain.trip_days import (
     on_day,
     with_wishes,
 )
-from geoagent.domain.wishes import MAX_DAYS
+from geoagent.domain.trip_limits import MAX_DAYS
 from geoagent.text.topics import is_event_topic
 from geoagent.text.wishes import day_label
 

@@ -20,7 +20,7 @@ warnings.filterwarnings("ignore", category=PenaltyBoundWarning)  # wishes that c
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Visit:
+class VisitOption:
     """One way to visit a node. At most one visit is made to each node."""
 
     node: int
@@ -48,7 +48,7 @@ class Problem:
 
     times: NDArray[np.int64]
     efforts: NDArray[np.int64]
-    visits: Sequence[Visit]
+    visits: Sequence[VisitOption]
     tours: Sequence[Tour]
     effort_cost: int = 1
     idle_cost: int = 0  # of each unit of time that is spent outside a visit
@@ -59,9 +59,9 @@ def after_iterations(count: int) -> StoppingCriterion:
     return MaxIterations(count)
 
 
-def solve(problem: Problem, stop: StoppingCriterion) -> list[list[Visit]]:
+def solve(problem: Problem, stop: StoppingCriterion) -> list[list[VisitOption]]:
     """The visits of each tour, in order. The solution is always feasible, if need be by being empty."""
-    found: list[list[Visit]] = [[] for _ in problem.tours]
+    found: list[list[VisitOption]] = [[] for _ in problem.tours]
     if not problem.visits:
         return found
     data = _data(problem)

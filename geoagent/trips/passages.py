@@ -14,7 +14,7 @@ from geoagent.text.messages import phrase
 from geoagent.trips.hours import DAY_END, Window
 from geoagent.trips.journeys import Journey, journey
 from geoagent.trips.phrases import at, duration
-from geoagent.trips.request import NIGHT_END, DayRequest, Demand, Passage, Spot
+from geoagent.trips.request import NIGHT_END, DayRequest, Demand, Spot, TimedPassage
 from geoagent.trips.travel import Travel
 
 Role = Literal["arrival", "departure", "transfer"]
@@ -98,7 +98,7 @@ class Frame:
         end = ticket.at + _GETTING_OUT[ticket.by] + minutes
         path = tuple(each.point for each in (ticket.terminal, door) if each)
         out = remark(f"trip_out_of_{ticket.by}", time=duration(_GETTING_OUT[ticket.by], self._language))
-        passage = Passage(
+        passage = TimedPassage(
             kind="arrival", title=title, start=ticket.at, end=end, at=ticket.at, path=path, notes=(out, *notes)
         )
         self._open_with(index, passage, door)
@@ -112,7 +112,7 @@ class Frame:
         if leaves < lead:
             leaves, index = leaves + DAY_END, max(0, index - bool(ticket.day))
         early = remark(f"trip_in_time_for_{ticket.by}", time=at(leaves - _CHECKING_IN[ticket.by]), leaves=at(ticket.at))
-        passage = Passage(
+        passage = TimedPassage(
             kind="departure",
             title=self._title("trip_departure", ticket),
             start=leaves - lead,
@@ -169,7 +169,7 @@ class Frame:
         start, end, leaves, notes = self._times(ticket, self._journey(origin, goal, index, ticket.by))
         title = f"{self._town(self._bases[index])} → {self._town(self.days[index].area)}"
         path = tuple(each.point for each in (origin, goal) if each)
-        passage = Passage(kind="transfer", title=title, start=start, end=end, at=leaves, path=path, notes=notes)
+        passage = TimedPassage(kind="transfer", title=title, start=start, end=end, at=leaves, path=path, notes=notes)
         self._open_with(index, passage, goal)
 
     def _times(self, ticket: Ticket, way: Journey) -> tuple[int, int, int, tuple[Remark, ...]]:
@@ -181,12 +181,14 @@ class Frame:
         end = arrives + _GETTING_OUT[ticket.by] // 2 + _UNKNOWN_WAY[ticket.by]
         return start, end, ticket.at, (remark(code, leaves=at(ticket.at), arrives=at(arrives)),)
 
-    def _move(self, old: int, new: int, start: int, end: int, leaves: int | None, notes: tuple[Remark, ...]) -> Passage:
+    def _move(
+        self, old: int, new: int, start: int, end: int, leaves: int | None, notes: tuple[Remark, ...]
+    ) -> TimedPassage:
         title = f"{self._town(self._bases[old])} → {self._town(self._bases[new])}"
         path = tuple(each.point for each in (self._door(old, "end_at"), self._door(new, "start_at")) if each)
-        return Passage(kind="transfer", title=title, start=start, end=end, at=leaves, path=path, notes=notes)
+        return TimedPassage(kind="transfer", title=title, start=start, end=end, at=leaves, path=path, notes=notes)
 
-    def _open_with(self, index: int, passage: Passage, door: Spot | None) -> None:
+    def _open_with(self, index: int, passage: TimedPassage, door: Spot | None) -> None:
         day = self.days[index]
         self.days[index] = replace(
             day,
@@ -196,7 +198,7 @@ class Frame:
             passages=(*day.passages, passage),
         )
 
-    def _close_with(self, index: int, passage: Passage, door: Spot | None) -> None:
+    def _close_with(self, index: int, passage: TimedPassage, door: Spot | None) -> None:
         day = self.days[index]
         bounds = day.bounds._replace(closes=min(day.bounds.closes, passage.start))
         self.days[index] = replace(day, bounds=bounds, end_at=door, passages=(*day.passages, passage))

@@ -20,7 +20,7 @@ from geoagent.trips.links import direction_links
 from geoagent.trips.phrases import counted_stops, day_summary, duration
 from geoagent.trips.planner import Plan
 from geoagent.trips.reasons import reasons_for, shortfalls
-from geoagent.trips.request import Block, Passage, Spot, TripRequest
+from geoagent.trips.request import Block, Spot, TimedPassage, TripRequest
 from geoagent.trips.travel import Travel, credits_for
 
 _A_LONG_WAY = 120  # minutes
@@ -137,13 +137,15 @@ def _terminus(spot: Spot | None, minutes: int, leg: Leg | None) -> Terminus | No
     )
 
 
-def _unplaced(block: Block) -> Passage:
+def _unplaced(block: Block) -> TimedPassage:
     meal = (remark(f"trip_for_{block.meal}"),) if block.meal else ()
     notes = (*meal, remark("trip_booking_unplaced", minutes=block.margin))
-    return Passage(kind="booking", title=block.label, start=block.start, end=block.end, at=block.start, notes=notes)
+    return TimedPassage(
+        kind="booking", title=block.label, start=block.start, end=block.end, at=block.start, notes=notes
+    )
 
 
-def _fixture(passage: Passage) -> Fixture:
+def _fixture(passage: TimedPassage) -> Fixture:
     return Fixture(
         kind=passage.kind,
         title=passage.title,

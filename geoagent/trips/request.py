@@ -11,7 +11,7 @@ from geoagent.domain.geodesy import Point
 from geoagent.domain.itinerary import FixtureKind, Meal, Mode
 from geoagent.domain.locations import Area
 from geoagent.domain.remarks import Remark, remark
-from geoagent.domain.wishes import MAX_DAYS, USUAL_START, Favour, Pace
+from geoagent.domain.trip_limits import MAX_DAYS, USUAL_START, Favour, Pace
 from geoagent.trips.hours import DAY_END, Window, minutes_of
 
 LUNCH_MINUTES = 50
@@ -62,7 +62,7 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Passage:
+class TimedPassage:
     """A way into a town or out of it, from door to door."""
 
     kind: FixtureKind
@@ -86,7 +86,7 @@ class DayRequest:
     start_at: Spot | None = None
     end_at: Spot | None = None
     lodging: Spot | None = None
-    passages: tuple[Passage, ...] = ()
+    passages: tuple[TimedPassage, ...] = ()
     blocks: tuple[Block, ...] = ()  # in order
     pace: Pace = "normal"
     mode: Mode | None = None

@@ -12,7 +12,7 @@ from geoagent.trips.candidates import Candidate
 from geoagent.trips.day_times import EATS_INSIDE
 from geoagent.trips.loads import Load, allowance, load_of
 from geoagent.trips.network import Network
-from geoagent.trips.orienteering import Problem, Tour, Visit, after_iterations, solve
+from geoagent.trips.orienteering import Problem, Tour, VisitOption, after_iterations, solve
 from geoagent.trips.request import LUNCH_MINUTES, MEAL_STARTS, DayRequest, TripRequest
 from geoagent.trips.slots import Slot
 
@@ -97,7 +97,7 @@ def _prize(candidate: Candidate, day: DayRequest) -> int:
     return int(_BEST_SIGHT * (rank + candidate.appeal * (1.5 if is_the_days_theme else 1)))
 
 
-def _visits(node: int, candidate: Candidate, days: Sequence[DayRequest], request: TripRequest) -> Iterator[Visit]:
+def _visits(node: int, candidate: Candidate, days: Sequence[DayRequest], request: TripRequest) -> Iterator[VisitOption]:
     """Days on which a visit is alike share it, which keeps the problem small."""
     tours: defaultdict[tuple[Slot, int, Load], set[int]] = defaultdict(set)
     for tour, day in enumerate(days):
@@ -109,7 +109,7 @@ def _visits(node: int, candidate: Candidate, days: Sequence[DayRequest], request
             if not candidate.meal and request.wants("lunch", day) and (longer := _with_lunch(slot, day)):
                 tours[longer, prize + _MEAL * _BEST_SIGHT, load._replace(lunches=1)].add(tour)
     for (slot, prize, uses), able in tours.items():
-        yield Visit(
+        yield VisitOption(
             node=node,
             prize=prize,
             duration=slot.minutes,

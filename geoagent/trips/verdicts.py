@@ -17,8 +17,8 @@ from geoagent.domain.references import AnyOf, DayRef, Named, Pin, Position, iden
 from geoagent.domain.remarks import Remark, remark
 from geoagent.domain.request import Request
 from geoagent.domain.trip_days import Daily, destinations, for_day, number_of
+from geoagent.domain.trip_limits import FREE_PARTS, LITTLE_WALKING_KM, PARTS_OF_A_DAY, USUAL_START
 from geoagent.domain.verdicts import Verdict
-from geoagent.domain.wishes import FREE_PARTS, LITTLE_WALKING_KM, PARTS_OF_A_DAY, USUAL_START
 from geoagent.text.messages import phrase
 from geoagent.text.normalise import name_key
 from geoagent.text.topics import is_event_topic, is_known_topic, topic_label

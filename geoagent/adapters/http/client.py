@@ -42,7 +42,7 @@ class Service:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class HttpReply:
     status: int
     media_type: str
     location: str
@@ -52,7 +52,7 @@ class Reply:
         return json.dumps([self.status, self.media_type, self.location]).encode() + b"\n" + self.body
 
     @classmethod
-    def unpacked(cls, packed: bytes) -> "Reply":
+    def unpacked(cls, packed: bytes) -> "HttpReply":
         head, _, body = packed.partition(b"\n")
         status, media_type, location = json.loads(head)
         return cls(status, media_type, location, body)
@@ -102,14 +102,14 @@ class Client:
         )
         return self.send(service, request, Guard.for_services(self.settings), lambda reply: read(_json(reply.body)))
 
-    def send(self, service: Service, request: HttpRequest, guard: Guard, read: Callable[[Reply], T]) -> T:
+    def send(self, service: Service, request: HttpRequest, guard: Guard, read: Callable[[HttpReply], T]) -> T:
         key = f"{_CACHE_FORMAT}:{hashlib.sha256(ascii((request.url, request.body, guard)).encode()).hexdigest()}"
         cache = self._cache if service.keep_s else None
         with self._lock:
             same_request = self._in_flight.setdefault(key, threading.Lock())
         with same_request:
             kept = cache.get(key) if cache is not None else None
-            reply = Reply.unpacked(kept) if kept else self._exchange(service, request, guard)
+            reply = HttpReply.unpacked(kept) if kept else self._exchange(service, request, guard)
             try:
                 value = read(reply)
             except UNREADABLE as error:
@@ -118,7 +118,7 @@ class Client:
                 cache.put(key, reply.packed(), service.keep_s)
             return value
 
-    def _exchange(self, service: Service, request: HttpRequest, guard: Guard) -> Reply:
+    def _exchange(self, service: Service, request: HttpRequest, guard: Guard) -> HttpReply:
         host = ""
         try:
             url = transport.parse(request.url)
@@ -130,14 +130,14 @@ class Client:
         except TransportError as error:
             raise ServiceError(service.name, str(error)) from None
 
-    def _in_turn(self, service: Service, request: HttpRequest, guard: Guard, host: str, limit: Limit) -> Reply:
+    def _in_turn(self, service: Service, request: HttpRequest, guard: Guard, host: str, limit: Limit) -> HttpReply:
         """Trouble is recorded before the turn ends, so that the next in the queue sees it."""
         try:
             with transport.exchange(request.with_headers({"User-Agent": self._user_agent}), guard) as stream:
                 if stream.status not in service.answers:
                     raise self._failure(service, host, limit, stream)
                 body = b"".join(stream.chunks())
-                reply = Reply(stream.status, stream.header("Content-Type"), stream.header("Location"), body)
+                reply = HttpReply(stream.status, stream.header("Content-Type"), stream.header("Location"), body)
         except TimedOutError as error:
             self._hosts.rest(host, ServiceError(service.name, str(error)))
             raise

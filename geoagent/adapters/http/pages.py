@@ -6,7 +6,7 @@ from protego import Protego
 
 from geoagent.adapters.http import transport
 from geoagent.adapters.http.addresses import Guard
-from geoagent.adapters.http.client import DAY_S, Client, Reply, Service
+from geoagent.adapters.http.client import DAY_S, Client, HttpReply, Service
 from geoagent.adapters.http.hosts import Limit
 from geoagent.adapters.http.transport import MAX_REDIRECTS, MEGABYTE, HttpRequest, TransportError
 from geoagent.domain.errors import ServiceError
@@ -47,14 +47,14 @@ def fetch_page(client: Client, url: str) -> Page:
     raise ServiceError(name, f"redirects more than {MAX_REDIRECTS} times")
 
 
-def _get_if_allowed(client: Client, name: str, url: str) -> Reply:
+def _get_if_allowed(client: Client, name: str, url: str) -> HttpReply:
     robots = _robots(client, name, url)
     if not robots.can_fetch(url, ROBOT_NAME):
         raise DisallowedError(name, "is closed to robots by its site's robots.txt")
     delay_s = min(robots.crawl_delay(ROBOT_NAME) or 0.0, _MAX_CRAWL_DELAY_S)
     limit = Limit(interval_s=max(SITE_INTERVAL_S, delay_s), at_once=SITE_AT_ONCE)
 
-    def unless_failed(reply: Reply) -> Reply:
+    def unless_failed(reply: HttpReply) -> HttpReply:
         if reply.status >= 400:
             raise ServiceError(name, f"failed (HTTP {reply.status})")
         return reply

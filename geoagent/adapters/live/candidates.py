@@ -23,7 +23,7 @@ _PRECISION_BY_REACH: tuple[tuple[float, Precision], ...] = ((30, "region"), (6, 
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Candidate:
+class GeocoderHit:
     location: Location
     names: tuple[str, ...]  # in every language, and its street address
     surroundings: tuple[str, ...]  # the names of what it lies in
@@ -35,7 +35,7 @@ def tidy(query: str) -> str:
     return text if len(text) <= MAX_QUERY_LENGTH and name_key(text) else ""
 
 
-def bearing_the_name(query: str, candidates: Iterable[Candidate], near: Area | None) -> tuple[Location, ...]:
+def bearing_the_name(query: str, candidates: Iterable[GeocoderHit], near: Area | None) -> tuple[Location, ...]:
     """Best first: by the qualifiers after a comma, then by lying in the area, then by the name."""
     head, *qualifiers = _COMMAS.split(_LEADING_NUMBER.sub(r"\1 ", query))
     box = near.box if near else None
@@ -74,7 +74,7 @@ def osm_precision(key: str, value: str, level: str, extent_km: float) -> Precisi
     return "street" if key == "highway" else "venue"
 
 
-def _likeness(asked: str, name: str, candidate: Candidate) -> int:
+def _likeness(asked: str, name: str, candidate: GeocoderHit) -> int:
     asked_key, key = name_key(asked), name_key(name)
     if not (asked_key and key):
         return _OTHER
@@ -93,13 +93,13 @@ def _likeness(asked: str, name: str, candidate: Candidate) -> int:
     return _PART if is_part and _is_telling(asked, candidate) else _OTHER
 
 
-def _is_telling(part: str, candidate: Candidate) -> bool:
+def _is_telling(part: str, candidate: GeocoderHit) -> bool:
     """Of "Helsinki Art Museum Kiasma", "Kiasma" tells which place is meant. "Museum" and "Helsinki" do not."""
     own_words = name_key(split_query(part)[1])
     return bool(own_words) and name_key(part) not in map(name_key, candidate.surroundings)
 
 
-def _likeness_unspaced(asked: str, name: str, candidate: Candidate) -> int:
+def _likeness_unspaced(asked: str, name: str, candidate: GeocoderHit) -> int:
     around = sorted(filter(None, map(name_key, candidate.surroundings)), key=len, reverse=True)
     if name in asked:
         rest = asked.replace(name, "", 1)

@@ -5,7 +5,7 @@ from typing import Any
 
 from geoagent.adapters.http.client import DAY_S, Client, Service
 from geoagent.adapters.http.hosts import ONE_A_SECOND
-from geoagent.adapters.live.candidates import Candidate, bearing_the_name, tidy
+from geoagent.adapters.live.candidates import GeocoderHit, bearing_the_name, tidy
 from geoagent.domain.geodesy import Point
 from geoagent.domain.locations import Area, Location, Precision
 from geoagent.text.normalise import fold, has_cjk
@@ -41,7 +41,7 @@ class Gsi:
         found = self._client.ask(self._service, _locations, params={"q": text})
         addresses = [place for place in found if _is_address_of(text, place.name)]
         addresses.sort(key=lambda place: (near is not None and not near.box.contains(place.point), -len(place.name)))
-        named = (Candidate(location=place, names=(place.name,), surroundings=()) for place in found)
+        named = (GeocoderHit(location=place, names=(place.name,), surroundings=()) for place in found)
         return tuple(dict.fromkeys((*addresses, *bearing_the_name(text, named, near))))[:_MOST_RESULTS]
 
     def probe(self) -> None:

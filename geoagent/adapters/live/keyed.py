@@ -12,7 +12,7 @@ from geopy.geocoders.base import Geocoder
 
 from geoagent.adapters.http.client import DAY_S, Client, Service
 from geoagent.adapters.http.hosts import ONE_A_SECOND, Limit
-from geoagent.adapters.live.candidates import Candidate, bearing_the_name, tidy
+from geoagent.adapters.live.candidates import GeocoderHit, bearing_the_name, tidy
 from geoagent.adapters.live.over_geopy import ask_geopy
 from geoagent.adapters.live.vocabulary import vocabulary
 from geoagent.domain.geodesy import Box, Point
@@ -183,7 +183,7 @@ class KeyedGeocoder:
     def probe(self) -> None:
         self.geocode("Helsinki")
 
-    def _candidate(self, found: Found) -> Candidate:
+    def _candidate(self, found: Found) -> GeocoderHit:
         details, point = self._provider.details(found.raw), Point(lat=found.latitude, lon=found.longitude)
         first, *surroundings = (part.strip() for part in found.address.split(","))
         name, words = next(filter(None, details.names), first), vocabulary()["keyed_places"]
@@ -198,4 +198,4 @@ class KeyedGeocoder:
             country=details.country.upper(),
             credit=self._provider.credit,
         )
-        return Candidate(location=location, names=(first, *details.names), surroundings=tuple(surroundings))
+        return GeocoderHit(location=location, names=(first, *details.names), surroundings=tuple(surroundings))

@@ -4,7 +4,7 @@ import geopy
 
 from geoagent.adapters.http.client import DAY_S, Client, Service
 from geoagent.adapters.http.hosts import ONE_A_SECOND
-from geoagent.adapters.live.candidates import Candidate, bearing_the_name, osm_precision, reach_km, tidy
+from geoagent.adapters.live.candidates import GeocoderHit, bearing_the_name, osm_precision, reach_km, tidy
 from geoagent.adapters.live.over_geopy import ask_geopy
 from geoagent.domain.geodesy import Box, Point
 from geoagent.domain.locations import Area, Location
@@ -35,7 +35,7 @@ class Nominatim:
         self.geocode("Helsinki")
 
 
-def _candidate(found: geopy.Location) -> Candidate:
+def _candidate(found: geopy.Location) -> GeocoderHit:
     place = found.raw
     address, details = place.get("address") or {}, place.get("namedetails") or {}
     parts = [part.strip() for part in place["display_name"].split(",")]
@@ -62,7 +62,7 @@ def _candidate(found: geopy.Location) -> Candidate:
     names = (name, *name.split(" - "), house, *other_names)
     if place.get("type") == "postcode":
         names += (address.get("postcode", ""),)
-    return Candidate(location=location, names=names, surroundings=tuple(parts[1:]))
+    return GeocoderHit(location=location, names=names, surroundings=tuple(parts[1:]))
 
 
 def _box(edges: list[str] | None) -> Box | None:

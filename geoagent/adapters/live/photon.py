@@ -6,7 +6,7 @@ import geopy
 
 from geoagent.adapters.http.client import DAY_S, Client, Service
 from geoagent.adapters.http.hosts import ONE_A_SECOND
-from geoagent.adapters.live.candidates import Candidate, bearing_the_name, osm_precision, reach_km, tidy
+from geoagent.adapters.live.candidates import GeocoderHit, bearing_the_name, osm_precision, reach_km, tidy
 from geoagent.adapters.live.over_geopy import ask_geopy
 from geoagent.adapters.live.vocabulary import vocabulary
 from geoagent.domain.geodesy import Box, Point
@@ -52,7 +52,7 @@ def _bias(near: Area | None) -> dict[str, object]:
     return {"lat": f"{centre.lat:.3f}", "lon": f"{centre.lon:.3f}", "zoom": max(zoom, 5)}
 
 
-def _candidate(found: geopy.Location) -> Candidate:
+def _candidate(found: geopy.Location) -> GeocoderHit:
     place, lat, lon = found.raw["properties"], found.latitude, found.longitude
     house = f"{place['street']} {place['housenumber']}" if {"street", "housenumber"} <= place.keys() else ""
     name = place.get("name") or house
@@ -70,7 +70,7 @@ def _candidate(found: geopy.Location) -> Candidate:
         credit=OSM_CREDIT,
     )
     surroundings = tuple(str(place[key]) for key in _SURROUNDINGS if key in place)
-    return Candidate(location=location, names=(name, *name.split(" - "), house), surroundings=surroundings)
+    return GeocoderHit(location=location, names=(name, *name.split(" - "), house), surroundings=surroundings)
 
 
 def _box(extent: list[float] | None) -> Box | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from geoagent.domain.ids import content_id
 from geoagent.domain.maps import Map
-from geoagent.formats.exports.calendar_entries import Entry, told_apart
+from geoagent.formats.exports.calendar_entries import CalendarEntry, told_apart
 from geoagent.formats.exports.editions import Edition
 from geoagent.formats.exports.event_entries import event_entries, is_in_calendar
 from geoagent.formats.exports.pins import credit_line, writable
@@ -26,7 +26,7 @@ _NAMES_LISTED = 100
 
 @dataclass(frozen=True, slots=True)
 class _Version:
-    entry: Entry
+    entry: CalendarEntry
     sequence: int
     changed: datetime
 
@@ -75,10 +75,10 @@ def _of_plan(map: Map, edition: Edition) -> list[_Version]:
     return [versions[key] for key in (*entries, *dropped)]
 
 
-def _cancelled(entry: Entry, language: str) -> Entry:
+def _cancelled(entry: CalendarEntry, language: str) -> CalendarEntry:
     """It says nothing of what it was: whoever is given this plan was not given the earlier ones."""
     title = phrase("export_dropped", language)
-    return Entry(key=entry.key, title=title, start=entry.start, end=entry.end, status="cancelled")
+    return CalendarEntry(key=entry.key, title=title, start=entry.start, end=entry.end, status="cancelled")
 
 
 def _opening(map: Map, about: list[str]) -> bytes:

@@ -16,7 +16,7 @@ _DESCRIPTION_CHARACTERS = 400
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class CalendarEntry:
     """Two are equal where nothing that a person would see has changed."""
 
     key: tuple[str, ...]  # what it is, in terms that outlast a change
@@ -33,7 +33,7 @@ class Entry:
     timing: str = ""  # for a reminder: all that the source says of when
 
 
-def at_place(place: Place, language: str, entry: Entry) -> Entry:
+def at_place(place: Place, language: str, entry: CalendarEntry) -> CalendarEntry:
     return replace(
         entry,
         where=whereabouts(place) or place.location.label,
@@ -44,7 +44,7 @@ def at_place(place: Place, language: str, entry: Entry) -> Entry:
     )
 
 
-def told_apart(entries: Iterable[Entry]) -> Iterator[Entry]:
+def told_apart(entries: Iterable[CalendarEntry]) -> Iterator[CalendarEntry]:
     """A second visit, or a second showing on one day, is another entry."""
     seen: Counter[tuple[str, ...]] = Counter()
     for entry in entries:

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 
 from geoagent.domain.places import Place
 from geoagent.domain.when import Season, Showing, When
-from geoagent.formats.exports.calendar_entries import Entry, at_place
+from geoagent.formats.exports.calendar_entries import CalendarEntry, at_place
 from geoagent.formats.moments import timezone_at
 from geoagent.text.dates import describe_when
 from geoagent.text.dates.named import yearly_days
@@ -23,7 +23,7 @@ def is_in_calendar(place: Place, today: date) -> bool:
     return _is_dated(place.when) or _next_due(place.when, today) is not None
 
 
-def event_entries(place: Place, language: str, today: date) -> Iterator[Entry]:
+def event_entries(place: Place, language: str, today: date) -> Iterator[CalendarEntry]:
     when = place.when
     # Not its id, which changes with what its source says: news of a cancellation must reach the same entry.
     thing = (name_key(_NEWS.sub(" ", place.name)) or place.name, f"{place.point.lat:.2f},{place.point.lon:.2f}")
@@ -35,10 +35,10 @@ def event_entries(place: Place, language: str, today: date) -> Iterator[Entry]:
                 label if when.status != "confirmed" or when.start != when.end else "",
                 _daily(when, start, language) or place.listing.hours,
             )
-            entry = Entry(key=key, title=place.name, start=start, end=end, status=when.status, note=note)
+            entry = CalendarEntry(key=key, title=place.name, start=start, end=end, status=when.status, note=note)
             yield at_place(place, language, entry)
     elif due := _next_due(when, today):
-        entry = Entry(
+        entry = CalendarEntry(
             key=(*thing, f"reminder {due.year}"),
             title=phrase("export_reminder", language, name=place.name, timing=label),
             start=due,

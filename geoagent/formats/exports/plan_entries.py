@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from geoagent.domain.geodesy import Point
 from geoagent.domain.itinerary import Break, Day, Fixture, Leg, Stop, Terminus, span_of
 from geoagent.domain.maps import Map, google_maps_link
-from geoagent.formats.exports.calendar_entries import Entry, at_place, told_apart
+from geoagent.formats.exports.calendar_entries import CalendarEntry, at_place, told_apart
 from geoagent.formats.exports.pins import day_title
 from geoagent.formats.moments import timezone_at
 from geoagent.text.legs import with_water
@@ -19,7 +19,7 @@ _DAY = timedelta(days=1)
 _SAID_ALREADY = ("trip_booked", "trip_for_lunch", "trip_for_dinner")
 
 
-def plan_entries(map: Map) -> list[Entry]:
+def plan_entries(map: Map) -> list[CalendarEntry]:
     days = [day for day in (map.itinerary.days if map.itinerary else ()) if day.date]
     entries = [entry for day in days for entry in _parts(map, day)]
     return list(told_apart([*entries, *_nights(days, map.language)]))
@@ -44,7 +44,7 @@ def _title(map: Map, part: Stop | Break | Fixture | Terminus) -> str:
     return part.name
 
 
-def _parts(map: Map, day: Day) -> Iterator[Entry]:
+def _parts(map: Map, day: Day) -> Iterator[CalendarEntry]:
     language, before = map.language, day.start.name if day.start else ""
     for stop in day.stops:
         place = map.places.items[stop.number - 1]
@@ -60,22 +60,24 @@ def _parts(map: Map, day: Day) -> Iterator[Entry]:
             _way(day.end.leg, "export_way_back", day.end.name, language) if day.end and stop is day.stops[-1] else "",
             *(say(reason, language) for reason in stop.reasons if reason.code not in _SAID_ALREADY),
         )
-        yield at_place(place, language, Entry(key=(STOP, place.id), title=title, start=start, end=end, note=note))
+        yield at_place(
+            place, language, CalendarEntry(key=(STOP, place.id), title=title, start=start, end=end, note=note)
+        )
         before = place.name
     yield from (_fixture(map, day, fixture) for fixture in day.fixtures)
     for rest in day.breaks:
         if rest.label:
             start, end = _span(day, rest.start, rest.end, _somewhere(map, day))
-            yield Entry(key=("rest", day.town, rest.label), title=rest.label, start=start, end=end)
+            yield CalendarEntry(key=("rest", day.town, rest.label), title=rest.label, start=start, end=end)
 
 
-def _fixture(map: Map, day: Day, fixture: Fixture) -> Entry:
+def _fixture(map: Map, day: Day, fixture: Fixture) -> CalendarEntry:
     language = map.language
     start, end = _span(day, fixture.start, fixture.end, _somewhere(map, day))
     timing = phrase("export_time_estimated", language)
     if fixture.at is not None:
         timing = phrase("export_time_given", language, time=f"{fixture.at:%H:%M}")
-    return Entry(
+    return CalendarEntry(
         key=(fixture.kind, fixture.title if fixture.kind == "booking" else day.town),
         title=fixture.title,
         start=start,
@@ -85,7 +87,7 @@ def _fixture(map: Map, day: Day, fixture: Fixture) -> Entry:
     )
 
 
-def _nights(days: list[Day], language: str) -> Iterator[Entry]:
+def _nights(days: list[Day], language: str) -> Iterator[CalendarEntry]:
     """One entry for each run of nights in one place. The last day ends the trip, and has no night."""
     ends = {end.wish: end for day in days for end in (day.start, day.end) if end and end.wish}
 
@@ -99,7 +101,7 @@ def _nights(days: list[Day], language: str) -> Iterator[Entry]:
         if (lodging := bed(first)) and first.date and last.date:
             point = None if lodging.is_guess else lodging.point
             found = phrase("export_map_link", language, link=google_maps_link(point)) if point else ""
-            yield Entry(
+            yield CalendarEntry(
                 key=("nights", first.town),
                 title=phrase("export_lodging", language, name=lodging.name),
                 start=first.date,

@@ -11,7 +11,7 @@ from geoagent.domain.reach import reach_km, reach_of
 from geoagent.domain.references import AnyOf, Here, Named, Pin, PlaceRef, Position, identity
 from geoagent.domain.remarks import remark
 from geoagent.domain.trip_days import STOPS_IN_A_DAY, DaySpent, first_day, for_day, layout, number_of
-from geoagent.domain.wishes import FREE_PARTS, LITTLE_WALKING_KM, PARTS_OF_A_DAY, USUAL_START
+from geoagent.domain.trip_limits import FREE_PARTS, LITTLE_WALKING_KM, PARTS_OF_A_DAY, USUAL_START
 from geoagent.planning.suggestions import write_suggestions
 from geoagent.planning.trips.writer import TripWriter
 from geoagent.program.syntax import Name

@@ -44,19 +44,19 @@ def _is(part: Stop | Fixture, place: object, drawn: Map) -> bool:
 
 
 def _name(part: Stop | Break | Fixture | Terminus, drawn: Map) -> str:
-    from geoagent.render.timetable import title_of
+    from geoagent.render.timetable import part_title
 
     return (
         name_for(drawn.places.items[part.number - 1], drawn.language)
         if isinstance(part, Stop)
-        else title_of(part, drawn)
+        else part_title(part, drawn)
     )
 
 
 def _day_name(number: int, day: Day, language: str) -> str:
-    from geoagent.render.timetable import day_label
+    from geoagent.render.timetable import day_heading
 
-    return day_label(number, day, language)
+    return day_heading(number, day, language)
 
 
 def _when(number: int, day: Day, part: Stop | Fixture, drawn: Map) -> Remark:

@@ -22,7 +22,7 @@ from geoagent.render.frames import Frame, bounds_of, view_of
 from geoagent.render.overlays import overlay_feature, overlays_of
 from geoagent.render.page.sheets import names_for, sheets_for
 from geoagent.render.style import COLOURS, NAME_STYLES, STROKES, VEIL_OPACITY, day_colour, pin_colour, reach_km
-from geoagent.render.timetable import day_label, entries_of
+from geoagent.render.timetable import day_heading, entries_of
 from geoagent.text.messages import phrase, say
 
 MOST_SET_ASIDE = 1000  # of each kind; the rest are counted
@@ -107,7 +107,7 @@ def _quote(item: Evidence) -> tuple[Any, ...]:
 
 def _day(number: int, day: Day, map: Map) -> dict[str, Any]:
     return {
-        "label": day_label(number, day, map.language),
+        "label": day_heading(number, day, map.language),
         "colour": day_colour(number),
         "entries": [asdict(entry) for entry in entries_of(day, map)],
         "directions": list(filter(web_link, day.directions)),

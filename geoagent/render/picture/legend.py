@@ -13,7 +13,7 @@ from geoagent.render.picture import letters
 from geoagent.render.picture.canvas import WHITE, Canvas, Pen, discs
 from geoagent.render.picture.pins import MOST_NUMBERED, Pin, draw_badge, draw_doubt
 from geoagent.render.style import COLOURS, day_colour, pin_colour
-from geoagent.render.timetable import day_label, entries_of
+from geoagent.render.timetable import day_heading, entries_of
 from geoagent.text.messages import phrase
 
 PADDING = 22
@@ -75,7 +75,7 @@ def _row(pin: Pin, language: str) -> Row:
 
 def _timetable(map: Map, itinerary: Itinerary) -> Iterator[Row]:
     for number, day in enumerate(itinerary.days, 1):
-        yield Row(day_label(number, day, map.language), day_colour(number))
+        yield Row(day_heading(number, day, map.language), day_colour(number))
         for entry in entries_of(day, map):
             place = map.places.items[entry.number - 1] if entry.number else None
             colour = pin_colour(place, number) if place else _SOFT
@@ -85,7 +85,7 @@ def _timetable(map: Map, itinerary: Itinerary) -> Iterator[Row]:
 def _stops_by_day(map: Map, itinerary: Itinerary) -> Iterator[Row]:
     """Without times, a long trip fits in two columns."""
     for number, day in enumerate(itinerary.days, 1):
-        yield Row(day_label(number, replace(day, date=None, is_free=False), map.language), day_colour(number))
+        yield Row(day_heading(number, replace(day, date=None, is_free=False), map.language), day_colour(number))
         for stop in day.stops:
             place = map.places.items[stop.number - 1]
             yield Row(place.name, pin_colour(place, number), "", "", stop.number, place)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from geoagent.maths.chess_games import Position, read_position
+from geoagent.maths.chess_games import ChessPosition, read_position
 from geoagent.skills.context import Context
 from geoagent.skills.pictures import Picture, Verdict
 from geoagent.text.messages import phrase
@@ -10,7 +10,7 @@ from geoagent.text.messages import phrase
 
 @dataclass(frozen=True, kw_only=True)
 class Board(Picture):
-    position: Position
+    position: ChessPosition
 
 
 def draw_board(ctx: Context, game: str, language: str = "en") -> Board:

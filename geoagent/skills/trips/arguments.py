@@ -9,7 +9,7 @@ from geoagent.domain.geodesy import Point, box_of
 from geoagent.domain.locations import Area, Location
 from geoagent.domain.places import Place, Places
 from geoagent.domain.remarks import Remark
-from geoagent.domain.wishes import USUAL_START
+from geoagent.domain.trip_limits import USUAL_START
 from geoagent.geoparse.containment import area_contains
 from geoagent.skills.context import Context
 from geoagent.skills.maps.sources import topics_and_words

@@ -7,7 +7,7 @@ from geoagent.domain.itinerary import Meal, Mode
 from geoagent.domain.locations import Area
 from geoagent.domain.maps import Map
 from geoagent.domain.places import Places
-from geoagent.domain.wishes import Favour, Pace
+from geoagent.domain.trip_limits import Favour, Pace
 from geoagent.skills.context import Context
 from geoagent.skills.maps.areas import checked_radius
 from geoagent.skills.trips.values import Lodging, Order, Passage, Pause, Trip, TripDay, Visit

@@ -8,7 +8,7 @@ from geoagent.domain.itinerary import Meal, Mode
 from geoagent.domain.locations import Area
 from geoagent.domain.places import Places
 from geoagent.domain.remarks import Remark
-from geoagent.domain.wishes import Favour, Pace
+from geoagent.domain.trip_limits import Favour, Pace
 
 if TYPE_CHECKING:
     from geoagent.trips.planner import Plan

@@ -7,7 +7,7 @@ from typing import Literal
 from geoagent.domain.errors import SkillError
 from geoagent.domain.itinerary import Meal, Mode
 from geoagent.domain.locations import Area
-from geoagent.domain.wishes import Pace
+from geoagent.domain.trip_limits import Pace
 from geoagent.skills.context import Context
 from geoagent.skills.trips.values import Lodging, Passage, Pause, TripDay, Visit
 

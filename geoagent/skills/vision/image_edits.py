@@ -54,7 +54,7 @@ def zoom_image(ctx: Context, image: Picture | Map, box: list[float] | int, margi
         box: [left, top, right, bottom], or a number if `image` is the result of a search.
         margin: How much more to show on each side.
     """
-    from geoagent.render.photos import legible
+    from geoagent.render.photos import enlarged
 
     if not 0 <= margin <= 1:
         raise SkillError("`margin` is a share of the image, from 0 to 1")
@@ -63,7 +63,7 @@ def zoom_image(ctx: Context, image: Picture | Map, box: list[float] | int, margi
     part = image.numbered(box).box if isinstance(box, int) else rectangle_of(box)  # type: ignore[union-attr]
     pixels, part = pixels_of(ctx, unmarked(image)), part.grown(margin)
     text = f"The part {[round(side, 2) for side in part.sides]}, enlarged"
-    return shown(ctx, legible(pixels.crop(part.pixels(*pixels.size))), text)
+    return shown(ctx, enlarged(pixels.crop(part.pixels(*pixels.size))), text)
 
 
 def overlay_images(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from geoagent.adapters.live import live_geocoders
-from geoagent.adapters.live.candidates import Candidate, bearing_the_name
+from geoagent.adapters.live.candidates import GeocoderHit, bearing_the_name
 from geoagent.domain.locations import Location
 from tests.fakes import geocoders
 from tests.fakes.wiring import MemoryCache, NotingPacer, live_settings
@@ -23,7 +23,7 @@ def connect(serve):
 
 def bears(query, name, precision="venue"):
     location = Location(id="1", name=name, point=PARK.point, precision=precision, geocoder="test")
-    candidate = Candidate(location=location, names=(name,), surroundings=("Central", "Tokyo", "東京都", "墨田区"))
+    candidate = GeocoderHit(location=location, names=(name,), surroundings=("Central", "Tokyo", "東京都", "墨田区"))
     return bool(bearing_the_name(query, [candidate], None))
 
 
