@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 
 from geoagent.domain.boxes import Rectangle
-from geoagent.render.fonts import font_for
+from geoagent.render.fonts import in_one_font
 
 LONGEST_SIDE = 2048
 _LEGIBLE_SIDE = 768
@@ -146,8 +146,8 @@ class _Pen:
 
     def tag(self, text: str, x: float, y: float, colour: str) -> None:
         """Inside the image, and moved aside from any tag that is there already."""
-        text = " ".join(text.split())[:40]
-        font, height = ImageFont.truetype(font_for(text), 0.72 * self.tag_height), self.tag_height
+        text, file = in_one_font(" ".join(text.split())[:40])
+        font, height = ImageFont.truetype(file, 0.72 * self.tag_height), self.tag_height
         width = font.getlength(text) + 0.45 * height
         x, y = max(0, min(x, self._size[0] - width)), max(0, min(y, self._size[1] - height))
         corners = ((x + across * width, y + down * height) for across, down in _TAG_SHIFTS)

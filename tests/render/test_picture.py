@@ -13,6 +13,8 @@ from geoagent.domain.geodesy import Box, Point
 from geoagent.domain.locations import Area
 from geoagent.domain.maps import Line, Map, Mark, Ring
 from geoagent.domain.places import Places
+from geoagent.render import fonts, photos
+from geoagent.render.diagrams.networks import Panel, network_png
 from geoagent.render.picture import letters, to_png
 from geoagent.render.picture.canvas import Canvas
 from geoagent.render.style import COLOURS
@@ -102,10 +104,10 @@ def test_hostile_names_are_written_letter_for_letter(gazetteer, written):
 
 @pytest.fixture
 def bare_machine(monkeypatch):
-    monkeypatch.setattr(letters, "_system_fonts", tuple)
-    letters._font_with.cache_clear()
+    monkeypatch.setattr(fonts, "system_fonts", tuple)
+    fonts.font_with.cache_clear()
     yield
-    letters._font_with.cache_clear()
+    fonts.font_with.cache_clear()
 
 
 def test_japanese_is_drawn_without_any_font_of_the_machine(bare_machine):
@@ -124,6 +126,18 @@ def test_a_name_that_no_font_has_is_drawn_in_other_letters(bare_machine, gazette
     texts = {text for text, *_ in written}
     assert {"Wat Pho", "Gyeongbokgung", "東方明珠", "Café … 2"} <= texts
     assert any("respelt" in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("name", "respelt"), [("경복궁", "Gyeongbokgung"), ("东方明珠", "東方明珠"), ("Café วัด", "Café …")]
+)
+def test_photos_and_diagrams_respell_it_likewise(bare_machine, name, respelt):
+    def drawn(label):
+        photo = photos.with_points(Image.new("RGB", (768, 200)), [(0.1, 0.5)], [label])
+        panel = Panel(positions={label: (0, 0), "B": (1, 1)}, edges={(label, "B"): label}, directed=False)
+        return photo.tobytes(), network_png(label, [panel])
+
+    assert drawn(name) == drawn(respelt)
 
 
 def test_the_caption_names_every_area(gazetteer, written):

@@ -27,9 +27,9 @@ def board_png(title: str, pieces: Mapping[str, str], last_move: Collection[str],
             axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=colour))
             if piece := pieces.get(square):
                 spot = {"x": x, "y": y - 0.04, "ha": "center", "va": "center"}
-                solid = lettered("", 40, "white" if piece.isupper() else INK)
+                solid = lettered(40, "white" if piece.isupper() else INK)
                 edge = [withStroke(linewidth=1.5, foreground="white")] if piece.isupper() else None
                 axes.text(s=_SOLID[piece.lower()], path_effects=edge, **spot, **solid)  # type: ignore[arg-type]
                 if piece.isupper():
-                    axes.text(s=_HOLLOW[piece], **spot, **lettered("", 40))  # type: ignore[arg-type]
+                    axes.text(s=_HOLLOW[piece], **spot, **lettered(40))  # type: ignore[arg-type]
     return png_of(figure)

@@ -43,7 +43,7 @@ def figure_png(
         colour, away = ACCENT if name in added else INK, 15 * _free_side(point, [*lines, *auxiliary], circles)
         trace([point], color=colour, marker="o", markersize=5)
         place = {"textcoords": "offset points", "ha": "center", "va": "center"}
-        axes.annotate(name, (point.real, point.imag), (away.real, away.imag), **place, **lettered(name, 14, colour))  # type: ignore[arg-type]
+        axes.annotate(name, (point.real, point.imag), (away.real, away.imag), **place, **lettered(14, colour))  # type: ignore[arg-type]
     return png_of(figure)
 
 

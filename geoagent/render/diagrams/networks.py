@@ -67,7 +67,7 @@ def _draw_edges(axes: Axes, panel: Panel, radius: float) -> None:
             share = 0.5 if len(looks) < 5 else (0.36, 0.42, 0.3)[index % 3]  # edges tend to cross at their middles
             spot = a + (b - a) * (share - 2j * bend * share * (1 - share))
             box = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": "none"}
-            axes.text(spot.real, spot.imag, label, ha="center", va="center", bbox=box, **lettered(label, 10.5, colour))
+            axes.text(spot.real, spot.imag, label, ha="center", va="center", bbox=box, **lettered(10.5, colour))
 
 
 def _draw_nodes(axes: Axes, panel: Panel, radius: float) -> None:
@@ -85,8 +85,8 @@ def _draw_nodes(axes: Axes, panel: Panel, radius: float) -> None:
     for node, (x, y) in nodes.items() if len(nodes) <= _MOST_LABELLED else ():
         is_short = len(node) <= 3 and (node.isascii() or len(node) == 1)
         if is_short:
-            axes.text(x, y, node, ha="center", va="center_baseline", zorder=4, **lettered(node, radius * 0.8))
+            axes.text(x, y, node, ha="center", va="center_baseline", zorder=4, **lettered(radius * 0.8))
         if note := " ".join(filter(None, ("" if is_short else node[:24], panel.notes.get(node, "")[:28]))):
             box = {"pad": 0.5, "fc": "white", "ec": "none", "alpha": 0.8}
             place = {"textcoords": "offset points", "ha": "center", "va": "top", "bbox": box, "in_layout": False}
-            axes.annotate(note, (x, y), (0, -radius - 3), **place, **lettered(note, 9.5))  # type: ignore[arg-type]
+            axes.annotate(note, (x, y), (0, -radius - 3), **place, **lettered(9.5))  # type: ignore[arg-type]

@@ -33,6 +33,6 @@ def plot_png(title: str, curves: Sequence[Curve], low: float, high: float) -> by
     axes.tick_params(colors=SOFT)
     axes.spines[:].set_color(RULE)
     if others:
-        font = lettered("".join(curve.label for curve in curves), 10.5)["fontproperties"]
+        font = lettered(10.5)["fontproperties"]
         figure.legend(loc="outside lower center", ncols=len(curves), frameon=False, prop=font)
     return png_of(figure)

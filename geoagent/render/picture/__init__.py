@@ -6,9 +6,10 @@ from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
 from geoagent.ports.gazetteer import Gazetteer
 from geoagent.ports.streets import StreetMap
+from geoagent.render.fonts import can_write
 from geoagent.render.frames import Frame, view_of
 from geoagent.render.overlays import overlays_of
-from geoagent.render.picture import annotations, letters, scenery
+from geoagent.render.picture import annotations, scenery
 from geoagent.render.picture.canvas import Canvas, Pen
 from geoagent.render.picture.insets import LOCATOR_HEIGHT, CloseUp, close_up_of, locator, outline_close_up
 from geoagent.render.picture.legend import PADDING, draw_legend
@@ -38,7 +39,7 @@ def to_png(map: Map, gazetteer: Gazetteer, streets: StreetMap | None = None) -> 
 
 def _legibly_named(place: Place) -> Place:
     """A name that its source gives is better than a respelt one."""
-    name = next(filter(letters.can_write, (place.name, *place.listing.other_names)), place.name)
+    name = next(filter(can_write, (place.name, *place.listing.other_names)), place.name)
     return place if name == place.name else replace(place, listing=replace(place.listing, name=name))
 
 

@@ -9,6 +9,7 @@ from geoagent.domain.maps import Map
 from geoagent.domain.places import Place
 from geoagent.render.atlas import CREDIT
 from geoagent.render.captions import SEPARATOR, date_label, subtitle, whereabouts
+from geoagent.render.fonts import can_write
 from geoagent.render.picture import letters
 from geoagent.render.picture.canvas import WHITE, Canvas, Pen, discs
 from geoagent.render.picture.pins import MOST_NUMBERED, Pin, draw_badge, draw_doubt
@@ -154,7 +155,7 @@ def _notes(map: Map, pins: list[Pin]) -> Iterator[str]:
     written = len({pin.number for pin in pins for evidence in pin.place.evidence if evidence.origin.model_written})
     if written:
         yield phrase("drawn_model_sources", map.language, count=written)
-    if not all(letters.can_write(pin.place.name) for pin in pins[:MOST_NUMBERED]):
+    if not all(can_write(pin.place.name) for pin in pins[:MOST_NUMBERED]):
         yield phrase("drawn_respelt", map.language)
     counts = {
         "drawn_out_of_view": len(map.places.items) - len(pins),

@@ -3,23 +3,19 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
-from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.font_manager import FontProperties, get_font
 from matplotlib.ft2font import LoadFlags
 from matplotlib.path import Path
 from matplotlib.textpath import TextToPath
 
-from geoagent.render.fonts import shipped_fonts, traditional_forms
+from geoagent.render.fonts import font_with, legible
 from geoagent.render.frames import Coordinates
-from geoagent.text.spellings import hangul_romanised
 
 # Matplotlib lays these out as runs, since their letters join or run right to left: Hebrew to Khmer.
 _SHAPED = re.compile("([\u0590-\u109f\u1780-\u17ff](?:[\u0590-\u109f\u1780-\u17ff ]*[\u0590-\u109f\u1780-\u17ff])?)")
-# The Japanese font has these at full width, and a yen sign in place of the backslash.
-_NOT_JAPANESE = re.compile("[\\\\\u00b7\u00d7\u0370-\u058f\u2018\u2019\u201c\u201d\u2026]")
-_SYSTEM_FAMILIES = ("Noto Sans", "Arial Unicode", "Apple SD Gothic", "PingFang", "Malgun", "Microsoft YaHei")
 _LONGEST = 400  # characters; no line of a picture holds more
 _SIZE = TextToPath.FONT_SCALE
 
@@ -29,20 +25,6 @@ class Outline:
     vertices: Coordinates  # y runs up from the baseline
     codes: np.ndarray
     width: float
-
-
-def can_write(text: str) -> bool:
-    return text.isascii() or all(_font_with(character) for character in text if character.isalpha())
-
-
-def legible(text: str) -> str:
-    """What no font has is respelt: Korean in Latin letters and Chinese in traditional ones. Other words become "…"."""
-    if text.isascii() or all(map(_font_with, text)):
-        return text
-    if not can_write("한"):
-        text = hangul_romanised(text)
-    forms = (each if _font_with(each) else traditional_forms().get(each, each) for each in text)
-    return re.sub("\0[\0 ]*(?<! )", "…", "".join(each if _font_with(each) else "\0" * each.isalnum() for each in forms))
 
 
 def outline(text: str) -> Outline:
@@ -100,7 +82,7 @@ def _pieces(text: str) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def _traced(piece: str) -> Outline:
-    file = _font_with(piece[0])
+    file = font_with(piece[0])
     if file is None:  # a control character
         return outline("")
     if len(piece) > 1:
@@ -117,17 +99,3 @@ def _shaped(run: str, file: str) -> Outline:
     vertices, codes = tracer.get_text_path(font, run, ismath=False)
     advance, _, _ = tracer.get_text_width_height_descent(run, font, ismath=False)
     return Outline(np.reshape(vertices, (-1, 2)) / _SIZE, np.array(codes, Path.code_type), advance)
-
-
-@lru_cache(maxsize=8192)
-def _font_with(character: str) -> str | None:
-    japanese, western = shipped_fonts()
-    shipped = (western, japanese) if _NOT_JAPANESE.match(character) else (japanese, western)
-    return next((file for file in (*shipped, *_system_fonts()) if get_font(file).get_char_index(ord(character))), None)
-
-
-@cache
-def _system_fonts() -> tuple[str, ...]:
-    """For Korean, Thai and whatever else the shipped fonts lack."""
-    regular = (font for font in fontManager.ttflist if font.weight in (400, "normal") and font.style == "normal")
-    return tuple(sorted({font.fname for font in regular if font.name.startswith(_SYSTEM_FAMILIES)}))
