@@ -98,6 +98,30 @@ def test_a_move_that_was_not_made_has_failed(want, sights):
     assert [each.verdict for each in want(moved, files=sights).reading.wishes] == ["failed"]
 
 
+@pytest.mark.parametrize("goal", ["search", "trip"])
+@pytest.mark.parametrize(
+    ("amount", "currency", "cheap", "dear"),
+    [
+        (15, "EUR", "12,50 €", "15,50 €"),
+        (1500, "JPY", "1,200円", "1 600 yen"),
+        (1_200_000, "IDR", "IDR 950.000", "IDR 1.250.000,50"),
+    ],
+)
+def test_a_price_is_read_as_its_country_writes_it(want, goal, amount, currency, cheap, dear):
+    rows = [
+        {"name": "Loom Museum", "price": cheap, "lat": 35.012, "lon": 135.768},
+        {"name": "Ink Museum", "price": dear, "lat": 35.02, "lon": 135.76},
+    ]
+    limit = wish("demand", key="max_price", price={"amount": amount, "currency": currency})
+    assert names(want(limit, goal=goal, places=rows)) == ["Loom Museum"]
+
+
+def test_a_price_in_another_currency_meets_no_limit(want):
+    limit = wish("demand", key="max_price", price={"amount": 5000, "currency": "KRW"})
+    answer = want(limit, places=[{"name": "Loom Museum", "price": "40 €", "lat": 35.012, "lon": 135.768}])
+    assert [each.verdict for each in answer.reading.wishes] == ["unchecked"]
+
+
 def test_a_topic_with_no_pin_has_failed(want, sights):
     answer = want(topic("museum"), topic("zoo"), files=sights)
     assert (answer.status, verdicts(answer)) == ("partial", {"museums": "met", "zoos": "failed"})

@@ -13,9 +13,16 @@ from geoagent.skills.context import Context
 from geoagent.skills.maps.filters import excluding, in_period
 from geoagent.text.normalise import fold
 
-_FREE = re.compile(r"\bfree\b|\bgratuit|\bgratis\b|\bkostenlos|無料|^\W*0(\.0+)?\D*$")
-_AMOUNT = re.compile(r"\d[\d,]*(?:\.\d+)?")
-_CURRENCIES = {"EUR": "€|eur", "USD": r"\$|usd|dollar", "JPY": "¥|円|yen|jpy", "GBP": "£|gbp|pound"}
+_FREE = re.compile(r"\bfree\b|\bgratuit|\bgratis\b|\bkostenlos|無料|^\W*0([.,]0+)?\D*$")
+_AMOUNT = re.compile(r"(\d{1,3}(?:[.,' ]\d{3}(?!\d))+|\d+)(?:[.,](\d{1,2})(?!\d))?")  # 1,250.50, 1.250,50 or 1 250
+_CURRENCIES = {
+    "EUR": "€|eur",
+    "USD": r"\$|usd|dollar",
+    "JPY": "¥|円|yen|jpy",
+    "GBP": "£|gbp|pound",
+    "KRW": "₩|원|ウォン|won|krw",
+    "CNY": "元|yuan|rmb|cny",
+}
 _YES_NO = dict.fromkeys(("yes", "true", "designated", "only", "leashed", "wlan"), True) | {"no": False, "false": False}
 
 
@@ -59,24 +66,29 @@ def _negated(verdict: bool | None) -> bool | None:
     return None if verdict is None else not verdict
 
 
+def _amounts_in(price: str) -> list[float]:
+    return [float(re.sub(r"\D", "", whole) + f".{cents}") for whole, cents in _AMOUNT.findall(price)]
+
+
 def is_free(place: Place) -> bool | None:
     price = fold(place.listing.price)
-    if any(float(amount.replace(",", "")) for amount in _AMOUNT.findall(price)):
+    if any(_amounts_in(price)):
         return False
     return True if _FREE.search(price) else _negated(_fact(place, "fee"))
 
 
 def _costs_at_most(place: Place, value: str) -> bool | None:
-    if not (limit := _AMOUNT.search(value)):
+    if not (limits := _amounts_in(value)):
         raise SkillError(f'max_price needs an amount such as "15 EUR", not {value!r}')
     if is_free(place):
         return True
     price = fold(place.listing.price)
-    currency = next((signs for signs in _CURRENCIES.values() if re.search(signs, fold(value))), "")
-    amounts = [float(amount.replace(",", "")) for amount in _AMOUNT.findall(price)]
+    unit = _AMOUNT.sub("", fold(value)).strip()
+    currency = next((signs for signs in _CURRENCIES.values() if re.search(signs, unit)), re.escape(unit))
+    amounts = _amounts_in(price)
     if not amounts or not re.search(currency, price):
         return None
-    return max(amounts) <= float(limit.group().replace(",", ""))
+    return max(amounts) <= limits[0]
 
 
 def _suits_families(place: Place, _: str) -> bool | None:
