@@ -241,5 +241,7 @@ def _each_of(container: str, files: Iterable[Iterator[Document]]) -> Iterator[Do
             else InputError(f"{container} holds no files of places. Give one that does.")
         )
     notices = (*summarised(layouts, container), *(remark("file_skipped", cause=failure) for failure in failures))
+    if failures:
+        notices += (remark("files_skipped", file=container, count=len(failures)),)
     if notices:
         yield Document(origin=Origin(title=container), notices=notices)

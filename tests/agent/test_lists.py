@@ -14,7 +14,7 @@ from geoagent.formats.pastes import Paste, in_one_line, only_hands_over, paste_i
 from geoagent.geoparse.duplicates import merge_places
 from geoagent.geoparse.entries import names_a_place, several_towns
 from tests.answers import names, pins, saved
-from tests.formats.reading import Read
+from tests.formats.reading import Read, zipped
 from tests.geoparse.rows import placed
 
 TOWNS = ["Lisbon", "Porto", "Naples", "Nice", "the blue door tearoom"]
@@ -294,6 +294,11 @@ def test_a_file_in_an_unknown_grid_is_a_question_back(agent):
     answer = agent.ask("name,x,y\nZzqx,530268,179640\nQxzz,325160,673490")
     assert (answer.status, "map grid" in answer.text) == ("needs_input", True)
     assert "EPSG:27700" in [each.value for each in answer.files[0].choices[0].values]
+
+
+def test_a_map_that_lacks_an_unreadable_member_of_an_archive_is_partial(agent):
+    answer = agent.map(io.BytesIO(zipped({"a.csv": "name,lat,lon\nMill,47.8,13.0", "b.json": '[{"name": '})))
+    assert (names(answer), answer.status, "could not be read (1)" in answer.text) == (["Mill"], "partial", True)
 
 
 def test_a_sight_that_is_shut_for_the_season_is_left_out(agent):

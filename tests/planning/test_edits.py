@@ -130,6 +130,13 @@ def test_moving_a_located_place_reads_its_name_otherwise(want, edit):
     assert second.text.startswith("Now reading it as Portland, Maine")
 
 
+def test_a_moved_pin_loses_the_doubts_of_its_old_position(want, edit):
+    first = want(places=[{"name": "Loom Museum", "address": "Kyoto, Japan", "lat": 235.0, "lon": 135.7}])
+    assert "not a position on Earth" in " ".join(pins(first)[0]["doubts"])
+    there = {"kind": "position", "lat": 35.012, "lon": 135.768}
+    assert pins(edit(first, add(wish("relocation", pin=pin(first, 1), to=there))))[0]["doubts"] == []
+
+
 def test_a_replayed_program_brings_its_request(agent, want, edit, events):
     first = want(wish("dates", start="2026-08-01", end="2026-08-31"), files=events)
     replayed = agent.run(first.program, today=TODAY)
