@@ -42,6 +42,14 @@ def system_fonts() -> tuple[str, ...]:
     return tuple(sorted({font.fname for font in regular if font.name.startswith(_SYSTEM_FAMILIES)}))
 
 
+@cache
+def families() -> tuple[str, ...]:
+    """For matplotlib, which takes each letter from the first that has it."""
+    japanese, western = shipped_fonts()
+    fontManager.addfont(japanese)
+    return tuple(dict.fromkeys(get_font(file).family_name for file in (western, japanese, *system_fonts())))
+
+
 @lru_cache(maxsize=8192)
 def font_with(character: str) -> str | None:
     japanese, western = shipped_fonts()
@@ -61,11 +69,9 @@ def legible(text: str) -> str:
 def in_one_font(text: str) -> tuple[str, str]:
     """For a pen that cannot change fonts: the text as the font with most of its letters can spell it, and that font."""
     japanese, western = shipped_fonts()
-    if text.isascii():
-        return text, western
-    lines = [legible(line) for line in text.split("\n")]
-    file = max((western, japanese, *system_fonts()), key=lambda file: sum(_has(file, each) for each in "".join(lines)))
-    return "\n".join(_respelt(line, partial(_has, file)) for line in lines), file
+    text = legible(text)
+    file = max((western, japanese, *system_fonts()), key=lambda file: sum(_has(file, each) for each in text))
+    return _respelt(text, partial(_has, file)), file
 
 
 def _respelt(text: str, has: Callable[[str], object]) -> str:

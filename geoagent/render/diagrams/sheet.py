@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 
-from geoagent.render.fonts import in_one_font, legible, shipped_fonts
+from geoagent.render.fonts import families, legible
 from geoagent.render.style import COLOURS
 
 INK, SOFT, RULE = COLOURS["ink"], COLOURS["soft"], COLOURS["rule"]
@@ -17,8 +17,7 @@ MAIN, ACCENT, THIRD = COLOURS["area"], COLOURS["pin"], COLOURS["mark"]
 
 def lettered(size: float, colour: str = INK) -> dict[str, Any]:
     """Keyword arguments with which matplotlib writes a text as it stands."""
-    _, western = shipped_fonts()
-    return {"fontproperties": FontProperties(fname=western, size=size), "color": colour, "parse_math": False}
+    return {"fontproperties": FontProperties(list(families()), size=size), "color": colour, "parse_math": False}
 
 
 def sheet(title: str, width: float = 8, height: float = 6) -> Figure:
@@ -32,9 +31,8 @@ def sheet(title: str, width: float = 8, height: float = 6) -> Figure:
 
 
 def png_of(figure: Figure) -> bytes:
-    for label in (each for each in figure.findobj(Text) if not each.get_text().isascii()):
-        text, font = in_one_font(label.get_text())
-        label.set(text=text, fontproperties=FontProperties(fname=font, size=label.get_fontsize()))
+    for label in figure.findobj(Text):
+        label.set_text("\n".join(map(legible, label.get_text().split("\n"))))
     file = io.BytesIO()
     figure.savefig(file, format="png", metadata={"Software": None})
     return file.getvalue()
