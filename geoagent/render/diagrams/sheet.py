@@ -17,7 +17,7 @@ MAIN, ACCENT, THIRD = COLOURS["area"], COLOURS["pin"], COLOURS["mark"]
 
 def lettered(size: float, colour: str = INK) -> dict[str, Any]:
     """Keyword arguments with which matplotlib writes a text as it stands."""
-    return {"fontproperties": FontProperties(list(families()), size=size), "color": colour, "parse_math": False}
+    return {"fontproperties": FontProperties(family=list(families()), size=size), "color": colour, "parse_math": False}
 
 
 def sheet(title: str, width: float = 8, height: float = 6) -> Figure:
