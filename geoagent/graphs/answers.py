@@ -11,6 +11,7 @@ from geoagent.domain.documents import SetAside
 from geoagent.domain.errors import NotFoundError
 from geoagent.domain.maps import Map
 from geoagent.domain.remarks import Remark, remark
+from geoagent.domain.request import Rank
 from geoagent.graphs.conclusions import Conclusion
 from geoagent.graphs.file_readings import file_reading
 from geoagent.graphs.next_steps import next_steps
@@ -91,6 +92,8 @@ def _misgivings(work: Work, end: Conclusion) -> Iterator[Remark]:
         yield remark("read_otherwise", others=phrase("or", language).join(say(each.label, language) for each in rivals))
     if request.asked and end.best:
         yield from with_trait(end.best.notices, Trait.UNSETTLES_A_QUESTION)
+    if end.best and end.task.kind == "find" and not any(e.by == "fame" and e.count for e in request.having(Rank)):
+        yield from with_trait(end.best.notices, Trait.CUTS_THE_MATCHES)
     yield from (verdict.why for verdict in end.verdicts if verdict.state != "met" and verdict.why)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from geoagent import GeoAgent
 from tests.answers import FIREWORKS, saved
 
 
@@ -75,6 +76,15 @@ def test_geoparse_takes_text_or_json_lines(geoagent, tmp_path):
             (5, "Paris", -96),
             (21, "Osaka", 136),
         ]
+
+
+def test_a_search_that_reads_only_part_of_the_librarys_matches_is_partial(geoagent, tmp_path):
+    rows = (f"Cafe {n},cafe,{45.75 + n // 50 / 2000},{4.83 + n % 50 / 2000}\n" for n in range(2001))
+    (tmp_path / "cafes.csv").write_text("name,category,lat,lon\n" + "".join(rows))
+    geoagent("library", "add", "cafes.csv")
+    with GeoAgent() as agent:
+        answer = agent.ask("cafes in Lyon")
+    assert (answer.status, "more matches than the 2000" in answer.text) == ("partial", True)
 
 
 def test_what_is_added_to_the_library_is_searched_until_it_is_removed(geoagent, tmp_path):

@@ -16,6 +16,7 @@ from geoagent.domain.remarks import Remark, remark
 class Trait(StrEnum):
     LEAVES_A_GAP = auto()  # the answer is partial
     UNSETTLES_A_QUESTION = auto()  # likewise, where a question was asked of the map
+    CUTS_THE_MATCHES = auto()  # likewise for a search, unless it wants only the best known
     ASKS_ABOUT_A_FILE = auto()  # with no pin at all, the answer needs input
     IN_THE_REPLY = auto()  # and not only among the notices
     CAUTION = auto()  # it only says what a plan estimates
