@@ -107,6 +107,9 @@ def test_an_export_holds_what_is_on_screen_and_the_link_says_what_it_shows_and_c
     narrowed = app("#link").input_value()
     page = httpx.get(narrowed, trust_env=False, timeout=120).text
     assert ("Elm 1" in page, "Oak" in page, "secret" in page) == (True, False, False)
+    with app.page.expect_download() as download:
+        app.press("saveToSend")
+    assert download.value.path().read_text("utf-8") == page
     app.page.wait_for_function("() => document.querySelector('.preview img').naturalWidth > 0")
 
     app.press("stopSharing")

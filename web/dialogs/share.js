@@ -46,6 +46,7 @@ function linkPart(scope, onNarrowed) {
   const ended = () => fill(node, h("p.callout", { role: "status" }, t.linksEnded), h("div.actions", button("share", t.newLink, () => node.replaceWith(linkPart(scope, onNarrowed)))));
   const end = () => confirmFirst(t.stopSharing, t.endingLinks, t.endLinks, () => endLinks().then(() => void ended(), reasonFor));
   const preview = h("a.preview", { href: nearby(links["map.html"]), target: "_blank", rel: "noopener" }, h("img", { src: nearby(links["map.png"]), alt: "" }), h("span", t.seeAsReader, icon("external")));
+  const save = () => h("a", { href: nearby(links["map.html"]), download: "shared-map.html" }).click();
   const keepOnly = async () => (await edit(add({ kind: "selection", pins: left.map(pinOf) }))) || onNarrowed();
   const canNarrow = canEdit() && goal() === "search" && left.length > 0 && !unsettled;
   fill(
@@ -53,7 +54,7 @@ function linkPart(scope, onNarrowed) {
     copyable(t.shareLink, links["map.html"]),
     h("div.seen", preview, h("p.help", t.readerSees(all), " ", t.isASnapshot)),
     isPart && h("p.callout.partial", t.linkIsWhole(all), canNarrow && button("filter", t.keepOnly(left.length), keepOnly)),
-    h("div.actions", button(null, t.stopSharing, end, "remove")),
+    h("div.actions", button("download", t.saveToSend, save), button(null, t.stopSharing, end, "remove")),
   );
   return node;
 }

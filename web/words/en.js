@@ -379,6 +379,7 @@ export const words = {
 
   // Sharing
   seeAsReader: "See it as a reader",
+  saveToSend: "Save a page to send",
   readerSees: (number) => `Anyone with the link sees this map and its ${many(number, "pin")}, but not your other columns, quotes from your files, or what was left off.`,
   isASnapshot: "It is a snapshot: later changes are not in it.",
   exportsWait: "Places are still loading. To save those that the filter leaves, open this again once all have come.",

@@ -387,6 +387,7 @@ export const words = {
 
   // Sharing
   seeAsReader: "相手の画面を見る",
+  saveToSend: "送る用のページを保存",
   readerSees: (number) => `リンクを知っている人は、この地図と${number.toLocaleString("ja")}件のピンを見られます。ほかの列、ファイルからの引用、対象外の場所は見えません。`,
   isASnapshot: "現時点の写しで、このあとの変更は反映されません。",
   exportsWait: "場所を読み込み中です。絞り込んだ場所を保存するには、読み込みが終わってからもう一度開いてください。",
