@@ -139,6 +139,15 @@ def test_an_index_is_compiled_once_and_again_only_if_it_is_cut_short(tmp_path, c
     index.unlink()
 
 
+def test_an_index_that_is_damaged_while_it_is_open_is_compiled_again(tmp_path, compilations, gazetteer):
+    opened = open_gazetteer(tmp_path)
+    (osaka, *_) = opened.senses("Osaka")
+    os.truncate(opened.index.path, 50_000)
+    assert osaka.location == gazetteer.lookup("Osaka")[0]
+    assert len(compilations) == 2
+    opened.index.path.unlink()
+
+
 def test_a_cache_that_cannot_be_written_names_the_way_out(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SettingsError, match="GEOAGENT_CACHE"):

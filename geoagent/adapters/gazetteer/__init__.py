@@ -10,7 +10,7 @@ from geoagent.adapters.gazetteer.tables import DATA
 
 __all__ = ["IndexedGazetteer", "open_gazetteer"]
 
-_INDEX_FORMAT = 6
+_INDEX_FORMAT = 7
 
 
 def open_gazetteer(cache_dir: Path, progress: Callable[[str, int, int], None] | None = None) -> IndexedGazetteer:

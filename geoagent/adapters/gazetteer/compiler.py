@@ -12,6 +12,7 @@ from pathlib import Path
 from geoagent.adapters.gazetteer import lookup_tables
 from geoagent.adapters.gazetteer.lexicon import Record as LexiconRecord
 from geoagent.adapters.gazetteer.lexicon import append_lexicon
+from geoagent.adapters.gazetteer.places import LINES, append_places
 from geoagent.adapters.gazetteer.regions import add_regions, find_row
 from geoagent.adapters.gazetteer.schema import SCHEMA, SOURCES
 from geoagent.adapters.gazetteer.tables import (
@@ -27,7 +28,7 @@ from geoagent.ports.gazetteer import cell_at
 from geoagent.text.normalise import name_key
 
 _BATCH = 10_000
-_STEPS = 57  # one a batch, and one a statement
+_STEPS = 59  # one a batch, and one a statement
 # A country is spoken of more than its people alone would explain, and a province or county less.
 _FAME_OF_KIND = {"country": 1.0, "province": -0.3, "county": -0.9}
 _SMALL_EXTENT_KM = {"district": 1.2, "station": 0.5}
@@ -35,13 +36,14 @@ _SMALL_EXTENT_KM = {"district": 1.2, "station": 0.5}
 
 def compile_index(path: Path, progress: Callable[[str, int, int], None]) -> None:
     with closing(sqlite3.connect(path)) as database:
-        database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -40000;")
-        database.execute("PRAGMA temp.cache_size = -40000")
+        database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -10000;")
+        database.execute("PRAGMA temp.cache_size = -60000")
         database.executescript(SCHEMA)
         for done, _ in enumerate(_steps(database)):
             progress("Compiling the gazetteer", min(done, _STEPS - 1), _STEPS)
         database.commit()
         with path.open("ab") as file:
+            append_places(file, database.execute(LINES))
             append_lexicon(file, _lexicon_records(database))
     progress("Compiling the gazetteer", _STEPS, _STEPS)
 

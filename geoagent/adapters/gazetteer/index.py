@@ -7,8 +7,9 @@ from typing import Any
 
 from geoagent.adapters.cached_index import CachedIndex
 from geoagent.adapters.gazetteer.lexicon import Entry, Lexicon
-from geoagent.adapters.gazetteer.schema import BAND, PRECISION_OF_KIND, SOURCES
-from geoagent.adapters.gazetteer.tables import CREDITS, sound_key
+from geoagent.adapters.gazetteer.places import Places
+from geoagent.adapters.gazetteer.schema import BAND
+from geoagent.adapters.gazetteer.tables import sound_key
 from geoagent.domain.geodesy import Box, Point, distance_km
 from geoagent.domain.locations import Location, Precision
 from geoagent.ports.gazetteer import Sense, WordClass
@@ -31,8 +32,9 @@ class IndexedGazetteer:
     def __init__(self, index: CachedIndex) -> None:
         self.index = index
         self._rows = index.rows
-        self._place = lru_cache(20_000)(self._read_place)
-        self._lexicon = Lexicon(index, self._place)
+        places = Places(index)
+        self._place = places.at
+        self._lexicon = Lexicon(index, places.end, places.at)
         self._entry = lru_cache(30_000)(self._lexicon.entry)
         self._senses_of_spelling = lru_cache(20_000)(self._read_spelling)
         self._word = lru_cache(20_000)(self._read_word)
@@ -117,8 +119,8 @@ class IndexedGazetteer:
             rows = sorted(self._spots(_LAYERS["town"], box, "-population, place"))[:limit]
         else:
             joiner = "AND" if box.west <= box.east else "OR"
-            query = f"""SELECT population, row FROM places INDEXED BY by_size WHERE kind = 'town' AND population >= 2000
-                        AND lat BETWEEN ? AND ? AND (lon >= ? {joiner} lon <= ?) ORDER BY population DESC LIMIT ?"""
+            query = f"""SELECT population, row FROM large_towns
+                        WHERE lat BETWEEN ? AND ? AND (lon >= ? {joiner} lon <= ?) ORDER BY population DESC LIMIT ?"""
             rows = self._rows(query, box.south * 1e3, box.north * 1e3, box.west * 1e3, box.east * 1e3, limit)
         return tuple(self._place(row) for _, row in rows)
 
@@ -153,41 +155,10 @@ class IndexedGazetteer:
         return tuple(self._place(row) for (row,) in rows)
 
     def _read_by_id(self, location_id: str) -> Location | None:
-        if rows := self._rows("SELECT row FROM places WHERE id = ?", location_id):
+        if rows := self._rows("SELECT row FROM ids WHERE id = ?", location_id):
             return self._place(rows[0][0])
         local_name = location_id.partition("/")[2]
         return next((found for found in self.lookup(local_name) if found.id == location_id), None)
 
-    def _read_place(self, row: int) -> Location:
-        ((*place, is_twin),) = self._rows("SELECT *, row IN twins FROM places WHERE row = ?", row)
-        _, own_id, kind, name, local_name, lat, lon, parent_row, population, _, extent, timezone, source = place
-        parent = self._place(parent_row) if parent_row else None
-        return Location(
-            id=own_id or f"{parent.id if parent else ''}/{local_name}",
-            name=name or local_name,
-            local_name=local_name,
-            point=Point(lat=lat / 1000, lon=lon / 1000),
-            precision=PRECISION_OF_KIND[kind],
-            geocoder="gazetteer",
-            context=_context(name, parent, is_twin) if parent else "",
-            country=parent.country if parent else own_id[-2:] * (kind == "country"),
-            parents=(parent.id, *parent.parents) if parent else (),
-            population=population,
-            extent_km=extent / 10,
-            timezone=timezone or (parent.timezone if parent else ""),
-            credit=CREDITS[SOURCES[source]],
-        )
-
 
 _letter_key = lru_cache(10_000)(name_key)
-
-
-def _context(name: str, parent: Location, is_twin: bool) -> str:
-    """A county is named only to tell twins apart. A province that only repeats the name is not: "Osaka, Japan"."""
-    is_county = parent.precision == "region" and len(parent.parents) > 1
-    if is_county and is_twin:
-        return parent.label
-    outer = parent.context if is_county else parent.label
-    province, _, country = outer.partition(", ")
-    repeats = province in (name, country, f"{name} Prefecture", f"{name} Metropolis", f"{name} Province")
-    return country if country and parent.precision == "region" and repeats else outer

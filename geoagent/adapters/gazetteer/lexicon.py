@@ -1,4 +1,4 @@
-"""All that is known under each key, as a hash table that follows the last page of the index's file.
+"""All that is known under each key, as a hash table at the end of the index's file.
 
 A text's words are looked up by the thousand, and one read of a record takes a fraction of the time of a query.
 """
@@ -53,9 +53,8 @@ def append_lexicon(file: IO[bytes], records: Iterable[Record]) -> None:
 
 
 class Lexicon:
-    def __init__(self, index: CachedIndex, place: Callable[[int], Location]) -> None:
-        self._index, self._read, self._place = index, index.read, place
-        self._start = index.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0]
+    def __init__(self, index: CachedIndex, start: int, place: Callable[[int], Location]) -> None:
+        self._index, self._read, self._start, self._place = index, index.read, start, place
         size = 4 * _SLOTS + _SIEVE_BYTES
         tables = self._read(index.path.stat().st_size - size, size)
         self._slots = memoryview(tables)[:-_SIEVE_BYTES].cast("I")

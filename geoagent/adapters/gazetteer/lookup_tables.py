@@ -21,11 +21,14 @@ PLACES = (
     "DROP TABLE new_names",
     f"""INSERT INTO spots SELECT CASE kind {_LAYER} END AS layer, (lat + 90000) / {BAND} AS band, lon, row, lat,
         population FROM places WHERE layer IS NOT NULL ORDER BY layer, band, lon, row""",
-    "CREATE UNIQUE INDEX by_id ON places (id) WHERE id IS NOT NULL",
-    "CREATE INDEX by_size ON places (population DESC, lat, lon) WHERE kind = 'town' AND population >= 2000",
+    "CREATE INDEX countries ON places (id) WHERE kind = 'country'",
+    """INSERT INTO large_towns SELECT population, lat, lon, row FROM places WHERE kind = 'town' AND population >= 2000
+        ORDER BY population DESC, lat, lon, row""",
 )
 
 SENSES = (
+    "INSERT INTO counts SELECT max(row) FROM places",
+    "INSERT INTO ids SELECT id, row FROM places WHERE id IS NOT NULL ORDER BY id",
     "CREATE TEMP TABLE zones (row INTEGER PRIMARY KEY, grandparent, province, country, cell, shifted_cell)",
     f"""INSERT INTO zones SELECT a.row, ifnull(b.parent, 0),
         CASE 'province' WHEN a.kind THEN a.row WHEN b.kind THEN b.row WHEN c.kind THEN c.row WHEN d.kind THEN d.row

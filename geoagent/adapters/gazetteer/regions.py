@@ -24,7 +24,8 @@ class _Member(NamedTuple):
 def find_row(database: sqlite3.Connection, path: str) -> int:
     """The place written as "FR" or "US/Texas/Paris": each part is the largest of that name in the last."""
     code, *names = path.split("/")
-    (row,) = database.execute("SELECT row FROM places WHERE id = ?", (f"country:{code}",)).fetchone() or (0,)
+    query = "SELECT row FROM places WHERE kind = 'country' AND id = ?"
+    (row,) = database.execute(query, (f"country:{code}",)).fetchone() or (0,)
     for name in names:
         name, _, kind = name.partition(":")
         query = """SELECT row FROM names JOIN places ON place = row WHERE key = ? AND ? IN (kind, '')
