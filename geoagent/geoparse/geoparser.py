@@ -100,11 +100,11 @@ class Geoparser:
         unread = set(pieces[1::2]).difference(readings)
         landmarks = {}
         if unread or is_mixed:
-            reader = RunReader(self.gazetteer, unread)
+            reader = RunReader(self.gazetteer, unread, readings)
             phrases = reader.phrases | unspaced_phrases(text) if is_mixed and self.landmarks else reader.phrases
             known = landmark_senses(self.landmarks, phrases, near.box if near else None)
             landmarks = {name: senses for name, senses in known.items() if self._is_telling(name, senses[0], near)}
-            readings |= dict.fromkeys(unread, ()) | reader.read(landmarks)
+            reader.read(landmarks)
         candidates = spaced_candidates(text, pieces, readings)
         if self.recogniser and candidates and not is_mixed:
             weigh_in(self.recogniser.entities(text), candidates)

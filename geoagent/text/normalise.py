@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
-from functools import cache
+from collections.abc import Collection, Sequence
+from functools import cache, lru_cache
 from itertools import chain
 
 _CJK = "\u3005\u3007\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af"
@@ -35,9 +35,14 @@ def name_key(name: str) -> str:
     return _BETWEEN_TERMS.sub("", fold(name)).replace("_", "")
 
 
-def name_keys(names: Collection[str]) -> list[bytes]:
+def name_keys(names: Collection[str]) -> Sequence[bytes]:
     """The key of each, in UTF-8, for a fraction of the cost."""
-    lines = "\n".join(names).encode("utf-8", "replace").translate(_ASCII_LOWER_CASE, _SIGNS_IN_A_LINE)
+    return _name_keys(tuple(names))
+
+
+@lru_cache(1)  # the guide, the atlas and the gazetteer are asked for the same names in turn
+def _name_keys(names: tuple[str, ...]) -> Sequence[bytes]:
+    lines = "\n".join(names).replace("’", "").encode("utf-8", "replace").translate(_ASCII_LOWER_CASE, _SIGNS_IN_A_LINE)
     keys = lines.split(b"\n")
     if len(keys) != len(names):
         return [name_key(name).encode() for name in names]

@@ -52,78 +52,103 @@ class Name:
 
 @cache
 def _stretches(count: int) -> list[tuple[int, int]]:
-    """The first and last word of each phrase among so many words and gaps: from the left, the longest first."""
+    """The first and last of several words among so many words and gaps: from the left, the longest first."""
     firsts = range(1, count, 2)
-    return [(first, last) for first in firsts for last in reversed(firsts[first // 2 :][:_MOST_WORDS])]
+    return [(first, last) for first in firsts for last in reversed(firsts[first // 2 :][1:_MOST_WORDS])]
+
+
+def _without_possessives(phrases: list[str]) -> list[str]:
+    return [phrase.removesuffix("'s").removesuffix("’s") for phrase in phrases]
 
 
 class RunReader:
-    """Reads the runs of one passage. Their phrases are looked up all at once, since few of them are names."""
+    """Adds a passage's new runs to `readings`. Their phrases are looked up all at once, since few of them are names.
 
-    def __init__(self, gazetteer: Gazetteer, runs: Collection[str]) -> None:
-        self._gazetteer, self._classes = gazetteer, gazetteer.word_classes
-        self._words: list[str] = []
-        self._longer: list[tuple[str, list[str], list[int], list[str]]] = []
-        self.phrases: set[str] = set()
+    Each word of a run is first read as a run of its own, so it is looked up only once.
+    """
+
+    def __init__(self, gazetteer: Gazetteer, runs: Collection[str], readings: dict[str, Sequence[Name]]) -> None:
+        self._gazetteer, self._classes, self._readings = gazetteer, gazetteer.word_classes, readings
+        self._longer: list[tuple[str, list[str], list[int], list[str], list[str]]] = []
+        all_words, all_phrases = set(), set()
         for run in runs:
             if run.isalpha():
-                self._words.append(run)
+                all_words.add(run)
                 continue
             pieces = _WORDS_AND_GAPS(run)
-            ends = [*accumulate(map(len, pieces))]
-            phrases = [run[ends[first - 1] : ends[last]] for first, last in _stretches(len(pieces))]
+            ends, its_words = [*accumulate(map(len, pieces))], pieces[1::2]
+            if len(its_words) == 2:
+                phrases = [run]
+            else:
+                phrases = [run[ends[first - 1] : ends[last]] for first, last in _stretches(len(pieces))]
             if "'s" in run or "’s" in run:
-                phrases = [phrase.removesuffix("'s").removesuffix("’s") for phrase in phrases]
-            self._longer.append((run, pieces, ends, phrases))
-            self.phrases.update(phrases)
-        self.phrases.update(self._words)
+                its_words, phrases = _without_possessives(its_words), _without_possessives(phrases)
+            self._longer.append((run, pieces, ends, its_words, phrases))
+            all_words.update(its_words)
+            all_phrases.update(phrases)
+        self._words = all_words.difference(readings)
+        self.phrases = all_phrases | self._words
 
-    def read(self, landmarks: Mapping[str, Sequence[Sense]]) -> dict[str, Sequence[Name]]:
-        """The names of each run that has any: the longest, from the left."""
+    def read(self, landmarks: Mapping[str, Sequence[Sense]]) -> None:
+        """The names of each run: the longest, from the left."""
         known: dict[str, Sequence[Sense]] = {**self._gazetteer.senses_of(self.phrases)}
         for phrase, senses in landmarks.items():
             if len(phrase) > 3 and phrase.lower() not in _NEVER:
                 known[phrase] = sorted([*known.get(phrase, ()), *senses], key=lambda sense: -sense.prominence)
-        readings: dict[str, Sequence[Name]] = {}
-        for word in known.keys() & self._words:
-            if (word.lower() not in _NEVER or word.isupper()) and (name := self._name(word, 0, (), known[word])):
-                readings[word] = (name,)
-        lacks = known.keys().isdisjoint
-        for run, pieces, ends, phrases in self._longer:
-            if not lacks(phrases):
-                readings[run] = self._names(pieces, ends, phrases, known)
-        return readings
+        readings = self._readings
+        for word in self._words:
+            name = self._word(word, known[word]) if word in known else None
+            readings[word] = (name,) if name else ()
+        lacks, reading_of = known.keys().isdisjoint, readings.__getitem__
+        for run, pieces, ends, its_words, phrases in self._longer:
+            longest = {} if lacks(phrases) else self._longest(pieces, phrases, known)
+            alone = [*map(reading_of, its_words)]
+            readings[run] = self._names(pieces, ends, alone, longest) if longest or any(alone) else ()
 
-    def _names(
-        self, pieces: list[str], ends: list[int], phrases: list[str], known: Mapping[str, Sequence[Sense]]
-    ) -> list[Name]:
-        names, taken, final = [], 0, len(pieces) - 2
-        for (first, last), text in zip(_stretches(final + 2), phrases, strict=True):
+    def _word(self, word: str, senses: Sequence[Sense]) -> Name | None:
+        return self._name(word, (), senses) if word.lower() not in _NEVER or word.isupper() else None
+
+    def _longest(
+        self, pieces: list[str], phrases: list[str], known: Mapping[str, Sequence[Sense]]
+    ) -> dict[int, tuple[int, Name]]:
+        """The names of several words, by their first word and with their last."""
+        longest, taken = {}, 0
+        for (first, last), text in zip(_stretches(len(pieces)), phrases, strict=True):
             if text not in known or first <= taken:
                 continue
-            closing = pieces[last].lower()
-            if closing in _NEVER and not text.isupper():
+            opening, closing = pieces[first].lower(), pieces[last].lower()
+            if (closing in _NEVER and not text.isupper()) or (opening in _NEVER_FIRST and not pieces[first].isupper()):
                 continue
-            outer: tuple[str, ...] = ()
-            if last > first:
-                outer = pieces[first].lower(), closing
-                if outer[0] in _NEVER_FIRST and not pieces[first].isupper():
-                    continue
-                if closing == "state" and last < final:
-                    continue  # Ohio State University, Kentucky State Police
-            if name := self._name(text, ends[first - 1], outer, known[text]):
-                before = pieces[first - 2].lower() if first > 1 and len(pieces[first - 1]) == 1 else ""
-                after = pieces[last + 2].lower() if last < final and ends[last + 1] == name.end + 1 else ""
-                if (before or after) and not name.is_code:
-                    self._weigh_among(name, closing, before, after)
-                names.append(name)
-                taken = last
+            if closing == "state" and last < len(pieces) - 2:
+                continue  # Ohio State University, Kentucky State Police
+            if name := self._name(text, (opening, closing), known[text]):
+                longest[first], taken = (last, name), last
+        return longest
+
+    def _names(
+        self, pieces: list[str], ends: list[int], alone: list[Sequence[Name]], longest: dict[int, tuple[int, Name]]
+    ) -> list[Name]:
+        names, last, final = [], 0, len(pieces) - 2
+        for first in range(1, final + 1, 2):
+            if first in longest:
+                last, name = longest[first]
+            elif first > last and alone[first // 2]:
+                last, name = first, alone[first // 2][0]
+            else:
+                continue
+            start = ends[first - 1]
+            name = Name(start, start + name.end, name.key, name.senses, name.bar, name.plain_word, name.is_code)
+            before = pieces[first - 2].lower() if first > 1 and len(pieces[first - 1]) == 1 else ""
+            after = pieces[last + 2].lower() if last < final and ends[last + 1] == name.end + 1 else ""
+            if (before or after) and not name.is_code:
+                self._weigh_among(name, pieces[last].lower(), before, after)
+            names.append(name)
         return names
 
-    def _name(self, text: str, start: int, outer: tuple[str, ...], senses: Sequence[Sense]) -> Name | None:
+    def _name(self, text: str, outer: tuple[str, ...], senses: Sequence[Sense]) -> Name | None:
         """`outer` holds the first and the last of several words."""
         if len(text) <= _LONGEST_CODE and senses[0].form == "code":
-            if code := self._code(text, start, [sense for sense in senses if sense.form == "code"]):
+            if code := self._code(text, [sense for sense in senses if sense.form == "code"]):
                 return code
             senses = [sense for sense in senses if sense.form != "code"]
         key = text.lower()
@@ -133,9 +158,9 @@ class RunReader:
         if outer:
             if best.form == "other" and (outer[0] in _WORDS["units"] or outer[1] == "city"):
                 return None  # the name proper is within "State of Illinois"
-            return Name(start, start + len(text), key, senses, _WEIGHT["base"] + self._several_words(outer, best))
+            return Name(0, len(text), key, senses, _WEIGHT["base"] + self._several_words(outer, best))
         if best.kind == "country" and best.form != "other":
-            return Name(start, start + len(text), key, senses, _WEIGHT["base"])
+            return Name(0, len(text), key, senses, _WEIGHT["base"])
         classes, frequency = self._classes(key), self._gazetteer.frequency(key)
         bar = _WEIGHT["base"] + _WEIGHT["short"] if len(text) < 4 else _WEIGHT["base"]
         if frequency > _WEIGHT["frequent_from"]:
@@ -147,7 +172,7 @@ class RunReader:
         if best.prominence >= _CITY and "common" not in classes and "given" not in classes:
             bar = min(bar, best.prominence + _WEIGHT["city_ceiling"])  # the city itself is why its name is frequent
         plain_word = f" {key} " if "common" in classes else ""
-        return Name(start, start + len(text), key, senses, bar, plain_word)
+        return Name(0, len(text), key, senses, bar, plain_word)
 
     def _several_words(self, parts: tuple[str, ...], best: Sense) -> float:
         if best.kind == "landmark":
@@ -159,21 +184,21 @@ class RunReader:
         is_plain, is_personal = "common" in opening and "common" in closing, "given" in opening and "family" in closing
         return bar + _WEIGHT["several_words"] + _WEIGHT["plain_words"] * is_plain + _WEIGHT["full_name"] * is_personal
 
-    def _code(self, text: str, start: int, codes: list[Sense]) -> Name | None:
+    def _code(self, text: str, codes: list[Sense]) -> Name | None:
         """Codes of countries and cities stand alone, as do "N.J." and "Calif."; "OR" and "Ill." need a town."""
-        end, has_stops = start + len(text), "." in text
+        end, has_stops = len(text), "." in text
         provinces = [sense for sense in codes if sense.kind == "province"]
         is_word = not has_stops and bool(self._classes(text))
         if not text.isupper() and not has_stops:
             bar = _WEIGHT["word_code" if is_word else "code"]
-            return Name(start, end + 1, f"{text}.", provinces, bar, is_code=True) if provinces else None
+            return Name(0, end + 1, f"{text}.", provinces, bar, is_code=True) if provinces else None
         key = text.replace(".", "").replace(" ", "").upper()
         if len(provinces) < len(codes):
             codes = [sense for sense in codes if sense not in provinces]
             codes += [sense._replace(prominence=4.0) for sense in provinces]
-            return Name(start, end, key, codes, _WEIGHT["code"], is_code=True)
+            return Name(0, end, key, codes, _WEIGHT["code"], is_code=True)
         kind = "code" if has_stops else "word_code" if is_word else "short_code" if len(text) == 2 else "long_code"
-        return Name(start, end, key, codes, _WEIGHT[kind], is_code=True)
+        return Name(0, end, key, codes, _WEIGHT[kind], is_code=True)
 
     def _weigh_among(self, name: Name, last_word: str, before: str, after: str) -> None:
         """By the capitalised words on either side."""
