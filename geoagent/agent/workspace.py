@@ -181,7 +181,9 @@ class Workspace:
         return state
 
     def config_of(self, thread: str) -> Any:
-        return {"configurable": {"thread_id": self.graph_thread(thread)}, "recursion_limit": _MAX_GRAPH_STEPS}
+        """No two nodes run side by side, so LangGraph need start only one thread, for its checkpoints."""
+        limits = {"recursion_limit": _MAX_GRAPH_STEPS, "max_concurrency": 1}
+        return {"configurable": {"thread_id": self.graph_thread(thread)}, **limits}
 
     def forget(self) -> None:
         """Drop what is held in memory of the tenant's files and maps."""

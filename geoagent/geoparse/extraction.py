@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import lru_cache
 from typing import Literal
 
-from geoagent.domain.documents import Document, Documents, Listing, SetAside
+from geoagent.domain.documents import Document, Documents, Listing, Origin, SetAside
 from geoagent.domain.ids import content_id
 from geoagent.domain.places import Evidence, Mention, Mentions
 from geoagent.domain.remarks import remark
@@ -30,7 +31,6 @@ from geoagent.text.topics import find_topics, is_known_topic, listing_topics, to
 
 _LONG_LIST = 5_000  # characters
 _read_when = lru_cache(maxsize=8192)(read_when)
-_listing_topics = lru_cache(maxsize=8192)(listing_topics)
 
 
 def extract_mentions(
@@ -168,7 +168,7 @@ def _topics_of_title(title: str) -> tuple[str, ...]:
     """What a list is a list of. A title with several topics does not say which row has which."""
     words = title.rpartition("/")[2].replace("_", " ").replace("-", " ").replace(".", " ")
     found = find_topics(words)
-    return _listing_topics(Listing(name="", categories=(topic_label(found[0], "en"),))) if len(found) == 1 else ()
+    return listing_topics(Listing(name="", categories=(topic_label(found[0], "en"),))) if len(found) == 1 else ()
 
 
 def _mention(
@@ -178,23 +178,36 @@ def _mention(
     inherited: tuple[str, ...] = (),
     year: str = "",
 ) -> Mention:
-    topics = (_listing_topics if document.origin.credit else listing_topics)(listing)  # a public one comes again
+    make = _public_mention if document.origin.credit else _new_mention
+    return make(listing, document.origin, document.title[:200], document.published, kind, inherited, year)
+
+
+def _new_mention(
+    listing: Listing,
+    origin: Origin,
+    heading: str,
+    published: date | None,
+    kind: Literal["quote", "record"],
+    inherited: tuple[str, ...],
+    year: str,
+) -> Mention:
+    topics = listing_topics(listing)
     if inherited and not listing.categories:
         topics = tuple(dict.fromkeys((*topics, *inherited)))
     title = f"{year} | {listing.name}" if year else listing.name
-    when = _read_when(listing.when, document.published, title) if listing.when else when_by_title(title)
+    when = _read_when(listing.when, published, title) if listing.when else when_by_title(title)
     if when.doubts and has_cjk(listing.name):  # in Japan, Korea and China the month always comes before the day
         when = replace(when, doubts=tuple(one for one in when.doubts if one.code != "date_order_unsure"))
     point = f"{listing.point.lat:.5f},{listing.point.lon:.5f}" if listing.point else ""
     own_id = () if listing.source_id is None else (str(listing.source_id),)
     return Mention(
         id=content_id("p", listing.name, listing.venue, listing.address, listing.when, point, listing.url, *own_id),
-        heading="" if point else document.title[:200],
+        heading="" if point else heading,
         listing=listing,
         evidence=(
             Evidence(
                 kind=kind,
-                origin=document.origin,
+                origin=origin,
                 text=listing.text or listing.name,
                 locator=listing.locator if kind == "record" else "",
             ),
@@ -203,6 +216,9 @@ def _mention(
         topics=topics,
         doubts=listing.doubts + when.doubts,
     )
+
+
+_public_mention = lru_cache(maxsize=8192)(_new_mention)  # it comes again, with each question about its area
 
 
 def _is_about(mention: Mention, topic: str) -> bool:

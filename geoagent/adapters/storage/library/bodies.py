@@ -1,8 +1,9 @@
 """Listings and documents as they are stored: JSON without the fields that are empty."""
 
 import json
-from collections.abc import Collection, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from pydantic_core import PydanticSerializationError
 
@@ -12,6 +13,7 @@ from geoagent.domain.documents import Document, Listing
 
 Value = TypeVar("Value", Listing, Document)
 _BATCH = 1000
+_SHORT_BYTES = 4000
 
 
 def encode(value: Listing | Document) -> bytes:
@@ -33,4 +35,12 @@ def fetch(connection: Connection, kind: type[Value], ids: Collection[int]) -> It
     for start in range(0, len(ordered), _BATCH):
         batch = ordered[start : start + _BATCH]
         for entry, body in connection.rows(f"SELECT id, body FROM bodies WHERE id IN ({marks(batch)})", *batch):
-            yield entry, adapter_for(kind).validate_json(body)
+            yield entry, (_recent if len(body) <= _SHORT_BYTES else _parsed)(kind, body)
+
+
+def _parsed(kind: type[Listing | Document], body: bytes) -> Any:
+    return adapter_for(kind).validate_json(body)
+
+
+# The rows that have no position are found by every search for their kind.
+_recent: Callable[[Any, bytes], Any] = lru_cache(2048)(_parsed)
