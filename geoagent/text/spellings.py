@@ -1,6 +1,7 @@
-"""Spellings under which a gazetteer may hold a name that was written in Korean or simplified Chinese."""
+"""Spellings under which a gazetteer may hold a name that was written in Korean, simplified Chinese or hiragana."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 _FIRST_SYLLABLE, _SYLLABLES = 0xAC00, 11_172
@@ -18,6 +19,19 @@ _TO_HEPBURN = (
     ("(?<![cs])hu", "fu"),
     ("j([ae])", r"z\1"),
 )
+_KANA_TO_HEPBURN = (
+    ("small tu(.)", r"\1\1"),
+    ("i?small ", ""),
+    ("hu", "fu"),
+    ("tu", "tsu"),
+    ("du", "zu"),
+    ("s(?:y|(?=i))", "sh"),
+    ("t(?:y|(?=i))", "ch"),
+    ("[zd](?:y|(?=i))", "j"),
+    ("o[ou]", "o"),
+    ("uu", "u"),
+)
+_TO_KATAKANA = {each: each + 0x60 for each in range(ord("ぁ"), ord("ゔ") + 1)}
 _UNVOICED = {
     "g": "k",
     "d": "t",
@@ -31,11 +45,15 @@ _TO_JAPANESE = str.maketrans(_SIMPLIFIED, _JAPANESE)
 
 
 def other_spellings(name: str) -> Iterator[str]:
-    """경주 gives Gyeongju, 고베 gives Kobe among others, and 冲绳 gives 沖縄."""
+    """경주 gives Gyeongju, 고베 gives Kobe among others, 冲绳 gives 沖縄, and きょうと Kyoto."""
     if (japanese := name.translate(_TO_JAPANESE)) != name:
         yield japanese
     if "ッ" in name and len(name) > 5:  # in foreign names it comes and goes: ミッシェル, ミシェル
         yield name.replace("ッ", "")
+    if re.fullmatch("[ぁ-ゔ][ぁ-ゔー]+(?<!っ)", name):
+        yield name.translate(_TO_KATAKANA)
+        spelt = _from_hiragana(name.replace("ー", "")).capitalize()
+        yield from dict.fromkeys((spelt, re.sub("n(?=[bmp])", "m", spelt)))
     if not name or not all(0 <= ord(each) - _FIRST_SYLLABLE < _SYLLABLES for each in name):
         return
     stem, suffix = (name[:-1], " Station") if len(name) > 2 and name.endswith("역") else (name, "")
@@ -49,6 +67,13 @@ def other_spellings(name: str) -> Iterator[str]:
 def hangul_romanised(text: str) -> str:
     """경복궁 gives Gyeongbokgung. Other scripts stay as they are."""
     return re.sub("[가-힣]+", lambda word: "".join(map(_romanised, word[0])).capitalize(), text)
+
+
+def _from_hiragana(name: str) -> str:
+    spelt = "".join(unicodedata.name(each).removeprefix("HIRAGANA LETTER ").lower() for each in name)
+    for pattern, replacement in _KANA_TO_HEPBURN:
+        spelt = re.sub(pattern, replacement, spelt)
+    return spelt
 
 
 def _romanised(syllable: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from geoagent.domain.when import Period
@@ -38,7 +39,7 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     r"(?P<until>までに?|以前|까지)|(?P<since>以降|以後| onwards?|から(?!の?\d)|부터)|"
-    r"中(?![心華止央])|頃|ごろ|あたり|(?P<about>前後)"
+    r"(?P<after>明け(?:から)?)|中(?![心華止央])|頃|ごろ|あたり|(?P<about>前後)"
 )
 _COUNTED_FROM_TODAY = re.compile(r"\b(?:this|next|coming|last)\b|今度の|次の|この|今|\d{4}")
 _NOT_BEFORE = re.compile(
@@ -70,6 +71,7 @@ def read_period(text: str, today: date, *, southern: bool = False) -> Period | N
     return reading.period if reading else None
 
 
+@lru_cache(maxsize=64)  # the readings of one message ask for the same words
 def find_period(text: str, today: date, *, southern: bool = False) -> PeriodReading | None:
     folded = fold_aligned(text)
     folded = blanked(folded, ((times.start, times.end) for times in find_times(folded)))
@@ -114,6 +116,7 @@ def date_spans(text: str, today: date) -> list[tuple[int, int]]:
     return sorted(set(spans))
 
 
+@lru_cache(maxsize=64)
 def date_basis(text: str) -> Literal["today", "weekday", "day", "calendar"]:
     """What its dates hang on. "Friday" and "the 6th" need a week or a month, which a conversation may supply."""
     folded = fold_aligned(text)
