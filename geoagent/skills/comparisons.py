@@ -11,13 +11,17 @@ from geoagent.domain.locations import Area
 from geoagent.domain.maps import Line, Map
 from geoagent.domain.places import Place
 from geoagent.domain.remarks import Remark, remark
+from geoagent.domain.request import Compass
 from geoagent.skills.context import Context
 from geoagent.skills.facts import pin_asked_about
 from geoagent.skills.maps.distances import measure_distance
+from geoagent.skills.maps.ranks import sizes_of
 from geoagent.text.areas import called, name_in
 from geoagent.text.dates import describe_when
+from geoagent.text.messages import phrase
+from geoagent.trips.kinds import name_for
 
-Extreme = Literal["closest", "furthest", "northernmost", "southernmost", "easternmost", "westernmost", "first", "last"]
+Extreme = Literal["closest", "furthest", "biggest", "first", "last", Compass]
 _ROUGH = ("station", "district", "town", "region", "country")
 
 
@@ -58,11 +62,16 @@ def pick_pin(ctx: Context, map: Map, which: Extreme, to: int | str | Area | None
         return _by_distance(ctx, map, places, which, map.places.area if to is None else to)
     if not places:
         raise SkillError("the map has no pins to pick from")
+    if which == "biggest":
+        return _by_size(ctx, map)
     middle = box_of(place.point for place in places.values()).centre.lon
     pick = max if which in ("northernmost", "easternmost") else min
     by_latitude = which in ("northernmost", "southernmost")
     number = pick(places, key=lambda n: places[n].point.lat if by_latitude else wrap_lon(places[n].point.lon - middle))
-    return replace(map, value=places[number].name, summary=(remark(f"picked_{which}", pin=_label(map, number)),))
+    said = remark(f"picked_{which}", pin=_label(map, number))
+    if len(places) == 2:
+        said = remark(f"picked_{which}_of_two", pin=_label(map, number), other=_label(map, 3 - number))
+    return replace(map, value=places[number].name, summary=(said,))
 
 
 def _by_distance(ctx: Context, map: Map, places: dict[int, Place], which: str, to: int | str | Area | None) -> Map:
@@ -76,6 +85,19 @@ def _by_distance(ctx: Context, map: Map, places: dict[int, Place], which: str, t
     measured = measure_on_map(ctx, map, to, number)
     said = remark(f"picked_{which}", pin=_label(map, number), to=_label(map, to), distance=measured.lines[-1].label)
     return replace(measured, value=places[number].name, summary=(said, *_caveat(map, to, number)))
+
+
+def _by_size(ctx: Context, map: Map) -> Map:
+    measure, sizes = sizes_of(map.places)
+    known = sorted(((size, number) for number, size in enumerate(sizes, 1) if size is not None), reverse=True)
+    if len(known) < len(sizes):
+        ctx.notify(remark("fact_missing", count=len(sizes) - len(known)))
+    if len(known) < 2:
+        return replace(map, summary=(remark("picked_none_sized"),))
+    (size, number), (less, other) = known[:2]
+    figures = {"size": f"{size:,.0f}", "less": f"{less:,.0f}", "measure": phrase(f"size_{measure}", map.language)}
+    said = remark("picked_biggest", pin=_label(map, number), other=_label(map, other), **figures)
+    return replace(map, value=map.places.items[number - 1].name, summary=(said,))
 
 
 def _by_date(map: Map, places: dict[int, Place], which: str) -> Map:
@@ -99,6 +121,7 @@ def _label(map: Map, spot: int | str | Area) -> str:
         return called(spot, map.language)
     place = pin_asked_about(map, spot)
     name = name_in(place.location, map.language) if place.name == place.location.name else place.name
+    name = name_for(place, map.language) if name == place.name else name
     return f"{name} ({map.places.items.index(place) + 1})"
 
 

@@ -16,8 +16,10 @@ from geoagent.planning.rules.searches import write_narrowed
 from geoagent.planning.rules.writer import Writer
 from geoagent.program.syntax import Name
 from geoagent.skills.context import Services
+from geoagent.text.messages import phrase
+from geoagent.text.wishes import label_of
 
-_PICKS = {"nearest": "closest", "farthest": "furthest", "earliest": "first", "latest": "last"}
+_PICKS = {"nearest": "closest", "farthest": "furthest", "earliest": "first", "latest": "last", "size": "biggest"}
 _PICKS |= {side: side for side in get_args(Compass)}
 
 
@@ -63,10 +65,12 @@ def _write_choice(writer: Writer, drawn: Name, question: Question, task: Task) -
         wishes.insert(0, Waypoint(place=starts[0] if starts else _centre(task), role="from"))
     if own.having(Reach):
         wishes.insert(0, Where(place=starts[0] if starts else _centre(task), relation="near"))
+    demands = (label_of(each, own.language) for each in own.having(Demand))
+    words = phrase("comma", own.language).join(demands)
     writer.task = replace(writer.task, request=replace(own, wishes=tuple(wishes)))
     writer.request = writer.task.request
     places = write_narrowed(writer, writer.call("pins", "pins_of", map=drawn))
-    writer.call("result", "name_pins", map=drawn, places=places)
+    writer.call("result", "name_pins", map=drawn, places=places, words=words or None)
 
 
 def _spot(writer: Writer, place: PlaceRef, task: Task) -> str | Name:

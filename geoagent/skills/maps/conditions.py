@@ -43,6 +43,8 @@ def filter_by_condition(ctx: Context, places: Places, condition: str, value: str
         ctx.notify(remark("condition_unchecked", words=words))
         return places
     if condition == "free" and any(is_free(place) is not None for place in places.items):
+        if unpriced := sum(is_free(place) is None for place in places.items):
+            ctx.notify(remark("unpriced_left_off", count=unpriced))
         places = excluding(places, lambda place: remark("price_unknown") if is_free(place) is None else None)
     return fitting(ctx, places, lambda place: check(place, value), words)
 

@@ -64,6 +64,12 @@ def filter_by_distance(ctx: Context, places: Places, start: Area, at_least_km: f
     return excluding(places, lambda p: reason if distance_km(p.point, start.anchor.point) < at_least_km else None)
 
 
+def sizes_of(places: Places) -> tuple[str, list[float | None]]:
+    """By the measure that most of them have."""
+    found = ((key, [_number(place, key) for place in places.items]) for key in _SIZES)
+    return min(found, key=lambda each: each[1].count(None))
+
+
 def _ranked(ctx: Context, places: Places, by: Measure, start: Area | None, since: date | None) -> list[Place]:
     measure = _measure(places, by, start or places.area, since)
     values = {place.id: measure(place) for place in places.items}
@@ -88,7 +94,7 @@ def _measure(places: Places, by: Measure, start: Area | None, since: date | None
         middle = box_of(place.point for place in places.items).centre.lon if places.items else 0
         return lambda place: wrap_lon(place.point.lon - middle)
     if by == "size":
-        key = max(_SIZES, key=lambda key: sum(_number(place, key) is not None for place in places.items))
+        key = sizes_of(places)[0]
         return lambda place: _number(place, key)
     if by == "fame":
         return lambda place: place.listing.fame or None
@@ -108,4 +114,6 @@ def _days_from(since: date, place: Place) -> float | None:
 
 def _number(place: Place, key: str) -> float | None:
     text = dict(place.listing.facts).get(key, "").replace(",", "")
-    return float(text) if text.replace(".", "", 1).isdecimal() else None
+    if text.replace(".", "", 1).isdecimal():
+        return float(text)
+    return place.location.population or None if key == "population" and place.name == place.location.name else None
