@@ -60,7 +60,7 @@ def changed(on: Footing, request: Request, old: Memory) -> Work:
     own = old.own_program if request.goal == "search" and inputs.files == old.inputs.files else ""
     if own and (drawn := map_of(old, on.thread.artifacts)) and (drawn.itinerary or drawn.summary):
         raise NeedsInputError(remark("own_program_stays"))
-    request = _refitted(request, [*new, *gone])
+    request = _refitted(request, old.request, [*new, *gone])
     task = Task(request=request, today=on.turn.today, inputs=inputs, own_program=own, before=standing.outcome)
     work = on.planning(task, old)
     is_only_pins = request.goal == old.request.goal == "search" and all(map(is_a_correction, (*new, *gone)))
@@ -77,12 +77,13 @@ def _with_rows_beside(on: Footing, old: Memory, inputs: Inputs) -> Work:
     return on.planning(replace(task, program=program, own_program=program), old)
 
 
-def _refitted(request: Request, differences: list[rq.Wish]) -> Request:
+def _refitted(request: Request, old: Request, differences: list[rq.Wish]) -> Request:
     """Its assumed radius goes with its area, and its title with its wishes."""
     if any(isinstance(wish, rq.Where) and wish.relation not in ("only", "outside") for wish in differences):
         request = without(request, *(each for each in request.having(rq.Reach) if each.source == "default"))
     is_outdated = any(span.text in request.title for wish in differences for span in wish.cited)
-    is_outdated |= any(isinstance(wish, rq.Where | rq.Length | rq.Dates) for wish in differences)
+    is_ours = old.title == title_of(old) or any(span.text in old.title for each in old.wishes for span in each.cited)
+    is_outdated |= is_ours and any(isinstance(wish, rq.Where | rq.Length | rq.Dates) for wish in differences)
     if (request.goal == "trip" and not is_outdated) or all(map(is_a_correction, differences)):
         return request
     return replace(request, title=title_of(request) or request.title)

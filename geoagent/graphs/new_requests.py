@@ -12,7 +12,6 @@ from geoagent.domain.task import Task
 from geoagent.graphs.state import Work
 from geoagent.graphs.threads import MOST_UNDONE, Thread, map_of, meaning_of
 from geoagent.graphs.turn_start import Footing
-from geoagent.planning.rules.periods import wanted_topics
 from geoagent.planning.rules.recognition import task_behind
 from geoagent.text.topics import is_event_topic, is_known_topic
 from geoagent.text.wishes import title_of
@@ -55,7 +54,7 @@ def _inputs_for(request: Request, on: Footing) -> Inputs:
     inputs = on.inputs_after(on.thread.inputs)
     if request.problem and not request.problem.is_about_images:
         return replace(inputs, images=on.turn.inputs.images)
-    topics, is_by_a_pin = set(wanted_topics(request)), any(isinstance(w.place, Pin) for w in request.having(rq.Where))
+    topics, is_by_a_pin = set(request.wanted_topics), any(isinstance(w.place, Pin) for w in request.having(rq.Where))
     if (
         topics
         and is_by_a_pin
@@ -68,7 +67,7 @@ def _inputs_for(request: Request, on: Footing) -> Inputs:
 
 def _with_the_threads_tastes(request: Request, thread: Thread) -> Request:
     """A look around leaves out what the thread does, and without topics of its own takes the thread's."""
-    has_own = bool(wanted_topics(request))
+    has_own = bool(request.wanted_topics)
     for memory in filter(None, (thread.glance, thread.standing)):
         named = {each.topic for each in request.having(rq.Interest)}
         topics = (each for each in memory.request.having(rq.Interest) if not (each.is_wanted and has_own))

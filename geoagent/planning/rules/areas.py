@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from geoagent.domain.locations import NEAR_A_CITY_KM, Area
 from geoagent.domain.reach import reach_km, reach_of
 from geoagent.domain.references import Here, Named, Pin
-from geoagent.domain.request import Interest, Rank, Reach, Request, Transport, Waypoint, Where
+from geoagent.domain.request import Rank, Reach, Request, Transport, Waypoint, Where
 from geoagent.domain.revision import added
 from geoagent.domain.task import Task
 from geoagent.geoparse.geoparser import Geoparser
@@ -111,7 +111,7 @@ def write_area_filter(writer: Writer, places: Name, scopes: list[Scope]) -> Name
 def _is_a_prefecture_too(where: Where, writer: Writer) -> bool:
     """Sights "in Kyoto" are the city's. Events are looked for all over the prefecture."""
     request = writer.request
-    for_events = any(is_event_topic(each.topic) for each in request.having(Interest) if each.stance != "unwanted")
+    for_events = any(map(is_event_topic, request.wanted_topics))
     area = writer.services.geoparser.locate(where.place.name) if isinstance(where.place, Named) else None
     is_both = area is not None and area.anchor.precision == "town" and bool(area.members)
     return is_both and where.relation == "in" and not (for_events or reach_of(request) or where.direction)
@@ -147,14 +147,8 @@ def _default_km(where: Where, request: Request, geoparser: Geoparser) -> float:
     """0 for the inside of the place."""
     if where.relation == "day_trip":
         return _DAY_TRIP_KM
-    for_events = any(is_event_topic(each.topic) for each in request.having(Interest) if each.stance != "unwanted")
+    for_events = any(map(is_event_topic, request.wanted_topics))
     place, is_near = where.place, where.relation != "in"
-    if (
-        (rank := request.last(Rank))
-        and rank.by == "nearest"
-        and any(each.topic == "airport" for each in request.having(Interest))
-    ):
-        return _DAY_TRIP_KM
     if isinstance(place, Named):
         return _around_a_name(place.name, geoparser.locate(place.name), is_near, for_events, geoparser)
     if for_events:

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from geoagent.domain.errors import NeedsInputError
 from geoagent.domain.remarks import remark
-from geoagent.domain.request import Dates, Demand, Interest, Request, Where
+from geoagent.domain.request import Dates, Demand, Where
 from geoagent.domain.task import Task
 from geoagent.domain.when import Period
 from geoagent.text.dates.named import yearly_days
@@ -15,21 +15,17 @@ _DAY, _YEAR = timedelta(1), timedelta(364)
 Days = tuple[date, date]
 
 
-def wanted_topics(request: Request) -> list[str]:
-    return [each.topic for each in request.having(Interest) if each.stance != "unwanted"]
-
-
 def topics_of(task: Task) -> list[str]:
-    """With no topic, files are taken whole, "Toronto this weekend" asks what is on, and "Kyoto" what to see."""
+    """With no topic, files are taken whole, "Kyoto" asks what to see, and "Kyoto in May" also what is on."""
     request = task.request
-    if (topics := wanted_topics(request)) or task.inputs.files or task.own_program or request.goal != "search":
+    if (topics := request.wanted_topics) or task.inputs.files or task.own_program or request.goal != "search":
         return topics
     if any(each.relation == "day_trip" for each in request.having(Where)):
         return list(filter(is_known_topic, ("attractions", "town")))
     demands = {each.key for each in request.having(Demand)}
     if demands & {"vegetarian", "vegan", "halal", "gluten_free"}:
         return ["restaurant"]
-    return ["events" if request.having(Dates) and not demands & {"open", "open_late"} else "attractions"]
+    return ["events"] * bool(request.having(Dates) and not demands & {"open", "open_late"}) + ["attractions"]
 
 
 def periods_asked(task: Task) -> list[Period]:

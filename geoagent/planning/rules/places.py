@@ -6,7 +6,6 @@ from geoagent.domain.references import Here, Named, PlaceRef
 from geoagent.domain.remarks import remark
 from geoagent.domain.request import Rank, Request, Units, Waypoint, Where
 from geoagent.planning.rules.areas import Scope
-from geoagent.planning.rules.periods import wanted_topics
 from geoagent.planning.rules.searches import write_finding, write_map, write_search
 from geoagent.planning.rules.writer import Writer
 
@@ -24,7 +23,7 @@ def unit_of(request: Request) -> str | None:
 def write_locating(writer: Writer, in_the_sources: bool = False) -> str:
     request = writer.request
     shown, areas = places_as(request, "shown", "from", "via", "to"), [each.place for each in request.having(Where)]
-    if not shown and wanted_topics(request):
+    if not shown and request.wanted_topics:
         return write_search(writer)
     if not (shown or areas):
         raise NeedsInputError(remark("which_place"))
@@ -76,7 +75,7 @@ def write_midpoint(writer: Writer) -> str:
         ends += places_as(request, "home") or [Here()] * bool(writer.task.inputs.here)
     if len(ends) < 2:
         raise NeedsInputError(remark("between_which_places"))
-    if not wanted_topics(request):
+    if not request.wanted_topics:
         writer.call("result", "draw_midpoint", between=writer.places(ends), **writer.heading)
         return "Find the middle, and the town that lies there."
     middle, reach = writer.call("middle", "midpoint", between=writer.places(ends)), reach_of(request)

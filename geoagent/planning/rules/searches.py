@@ -9,7 +9,7 @@ from geoagent.domain.request import Rank, Suggestions, Waypoint, Wish
 from geoagent.domain.when import Period
 from geoagent.planning.rules.areas import Scope, write_area_filter, write_scopes
 from geoagent.planning.rules.filters import ranking, write_corrections, write_filters
-from geoagent.planning.rules.periods import envelope, periods_asked, periods_searched, topics_of, wanted_topics
+from geoagent.planning.rules.periods import envelope, periods_asked, periods_searched, topics_of
 from geoagent.planning.rules.writer import Writer
 from geoagent.planning.suggestions import write_suggestions
 from geoagent.program.syntax import Name
@@ -20,9 +20,9 @@ def write_search(writer: Writer) -> str:
     if writer.task.own_program:
         return _write_narrowing(writer)
     scopes = write_scopes(writer)
-    if not (scopes or wanted_topics(writer.request) or writer.task.inputs.files):
+    if not (scopes or writer.request.wanted_topics or writer.task.inputs.files):
         raise NeedsInputError(remark("what_to_find"))
-    is_anything = list(wanted_topics(writer.request)) == ["attractions"] and not writer.request.having(Rank)
+    is_anything = list(writer.request.wanted_topics) == ["attractions"] and not writer.request.having(Rank)
     if is_anything and not (scopes or writer.task.inputs.files):
         raise NeedsInputError(remark("around_where"))
     write_map(writer, write_finding(writer, scopes))
@@ -74,7 +74,7 @@ def write_narrowed(writer: Writer, places: Name) -> Name:
     """Pins that are at hand, held to the whole request."""
     request = writer.request
     places = write_corrections(writer, places, request.wishes)
-    if topics := wanted_topics(request):
+    if topics := request.wanted_topics:
         places = writer.call("on_topic", "filter_by_topic", places=places, only=", ".join(topics))
     if periods := periods_asked(writer.task):
         places = writer.call("dated", "filter_pins_by_periods", places=places, periods=_write_periods(writer, periods))
