@@ -32,7 +32,7 @@ STANDING_ALONE = (
 IN_ANY_SITUATION = ("chat", "undo", "redo", "reset", "wrong", "ask_when", "ask_hours", "ask_price", "ask_about")
 TYPE_LABELS = ("O", *(f"{edge}-{kind}" for kind in TYPES for edge in "BI"))
 NAMING = ("place.in", "place.near", "place.show", "place.to")
-A_REMARK = 14  # units
+A_REMARK = 16  # units
 
 Row = tuple[int, int, int, int]  # a unit's features, those of it as an unknown word, its type, and its role or -1
 Piece = tuple[str, tuple[Row, ...]]  # a role, or "", and its units
@@ -100,9 +100,9 @@ class Examples:
         comma = self._spoken[language, ","][:1] * chance.randint(0, 1)
         if each.act == "change" and chance.random() < 0.2:
             pieces = (*pieces, *comma, *chance.choice(self._alike[language, "change", each.situation]).pieces)
-        elif each.act != "chat" and chance.random() < 0.15:
+        elif chance.random() < 0.25:
             remark = chance.choice(self._alike[language, "chat", ""]).pieces
-            pieces = (*remark, *comma, *pieces) if chance.random() < 0.6 else (*pieces, *comma, *remark)
+            pieces = (*remark, *comma, *pieces) if chance.random() < 0.5 else (*pieces, *comma, *remark)
         roles = [role for role, _ in each.pieces if "." in role]
         stands_alone = each.act in STANDING_ALONE and len(roles) > 1 and any(role in NAMING for role in roles)
         if (stands_alone and each.situation == "first" and chance.random() < 0.25) or each.act in IN_ANY_SITUATION:

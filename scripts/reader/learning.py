@@ -9,7 +9,7 @@ from geoagent.reading.network import LAYERS, Array, Pass, Weights, in_an_act, ru
 from scripts.reader.examples import TYPE_LABELS, Example, Examples, batches
 
 WIDTH, CELLS, HIDDEN = 128, 96, 256
-ROUNDS, BATCH = 22, 48
+ROUNDS, BATCH = 16, 64
 RATE, VECTORS_RATE, DECAY = 0.004, 0.012, 0.03
 DROPPED, SMOOTHING = 0.2, 0.03
 UNKNOWN, FOREIGN = 0.12, 0.08  # of words; of sentences that lose most of theirs, and so teach the classes

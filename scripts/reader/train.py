@@ -20,7 +20,7 @@ from geoagent.geoparse.geoparser import Geoparser
 from geoagent.reading.lexicon import lexicon
 from geoagent.reading.network import Weights
 from geoagent.reading.stretches import Stretch
-from geoagent.reading.tagger import WEIGHTS, Tagger
+from geoagent.reading.tagger import NO_MARK, WEIGHTS, Tagger
 from geoagent.reading.units import Unit, units_of
 from geoagent.settings import load_settings
 from scripts.reader.examples import Examples, labelled
@@ -56,13 +56,14 @@ def score(held_out: Sequence[Read], tagger: Tagger, *, errors: bool) -> None:
     for each, units in held_out:
         _, stretches, roles = labelled(each, units)
         tagged = tagger.tag(units, lexicon(each.language), each.situation)
-        found = [ranking[0][0] for ranking in tagged.roles]
+        act = next(iter(tagged.acts))
+        found = [max(odds, key=odds.__getitem__) for odds in tagged.roles_in(act)]
         want, got = meant(stretches, [role.partition(".")[2] for role in roles]), meant(tagged.stretches, found)
-        right = each.act == tagged.acts[0][0]
+        right = each.act == act
         counts[each.batch].update(messages=1, acts=right, whole=right and want == got)
         counts[each.batch].update(wanted=len(want), got=len(got), shared=len(want & got))
         if errors and not (right and want == got):
-            print(each.situation, each.act, "" if right else tagged.acts[0][0], "|", each.text, want - got, got - want)
+            print(each.situation, each.act, "" if right else act, "|", each.text, want - got, got - want)
     for batch, tally in counts.items():
         f1 = 2 * tally["shared"] / (tally["wanted"] + tally["got"])
         acts, whole = (tally[key] / tally["messages"] for key in ("acts", "whole"))
@@ -74,7 +75,7 @@ def meant(stretches: Sequence[Stretch], roles: Sequence[str]) -> set[str]:
     return {
         f"{each.type}.{role}" + ("" if each.type == "flag" else f":{each.units[-1].word}")
         for each, role in typed
-        if role != "aside"
+        if role not in ("aside", NO_MARK)
     }
 
 
