@@ -8,7 +8,7 @@ from geoagent.domain.edits import Edit
 from geoagent.domain.maps import Map
 from geoagent.domain.references import Pin, Span
 from geoagent.domain.remarks import Remark
-from geoagent.domain.request import Request
+from geoagent.domain.request import Question, Request
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +40,7 @@ class Setting:
     map: Map | None = None  # that it made
     glance: Map | None = None  # of a look around since then, which left them standing
     spoken_of: tuple[Pin, ...] = ()  # in the turn before: what "it" means
+    asked: Question | None = None  # by the user, in the turn before
     question_back: QuestionBack | None = None  # of the turn before
     has_here: bool = False
     brings_files: bool = False

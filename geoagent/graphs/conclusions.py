@@ -55,6 +55,7 @@ def _concluded(work: Work, situation: Situation, thread: Thread) -> Conclusion:
     spoken_of = work.message.spoken_of or tuple(pins_in(work.task.request.asked))
     request = replace(task.request, asked=None, unread=())
     memory = Memory(answer=work.turn.id, request=request, today=task.today, question_back=back, spoken_of=spoken_of)
+    memory = replace(memory, asked=task.request.asked)
     end = Conclusion(
         task=task,
         memory=memory,

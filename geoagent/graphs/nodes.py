@@ -181,7 +181,11 @@ def _saved(work: Work, run: Run) -> State:
 def _situation(work: Work, run: Run) -> Situation:
     task, turn = work.task, work.turn
     shown = recall(work.shown, run.services.artifacts) if task.request.goal == "other" else None
-    anew = (each.edits for each in work.message.rivals if isinstance(each.edits[0], New) and turn.strategy == "tree")
+    anew = (
+        each.edits
+        for each in work.message.rivals
+        if any(isinstance(e, New) for e in each.edits) and turn.strategy == "tree"
+    )
     return Situation(
         task=task,
         attempts=work.attempts,

@@ -13,7 +13,7 @@ from geoagent.domain.inputs import Inputs
 from geoagent.domain.maps import Map
 from geoagent.domain.message import QuestionBack, Setting
 from geoagent.domain.references import Pin
-from geoagent.domain.request import Request
+from geoagent.domain.request import Question, Request
 from geoagent.domain.task import Task
 from geoagent.domain.turns import Turn
 from geoagent.domain.verdicts import Verdict
@@ -40,6 +40,7 @@ class Memory:
     undone: tuple[str, ...] = ()
     question_back: QuestionBack | None = None
     spoken_of: tuple[Pin, ...] = ()
+    asked: Question | None = None
 
     @property
     def task(self) -> Task:
@@ -136,6 +137,7 @@ class Thread:
             map=map_of(self.standing, self.artifacts),
             glance=map_of(self.glance, self.artifacts),
             spoken_of=self.last.spoken_of if self.last else (),
+            asked=self.last.asked if self.last else None,
             question_back=self.question_back,
             has_here=bool(turn.inputs.here or self.inputs.here),
             brings_files=bool(turn.inputs.files),

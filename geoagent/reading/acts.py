@@ -12,13 +12,14 @@ from geoagent.domain.remarks import remark
 from geoagent.reading import searches, trips, wishes
 from geoagent.reading.days import periods_of
 from geoagent.reading.hours import hours_of
-from geoagent.reading.map_changes import adding, left_out, map_edits, removing, same_place
+from geoagent.reading.map_changes import adding, left_out, map_edits, removing
 from geoagent.reading.namesakes import next_namesake, region_taken
 from geoagent.reading.pins import pin_of, pins_meant, shown
-from geoagent.reading.places import area_of, is_plain, qualified
+from geoagent.reading.places import area_of, is_plain, is_wide, qualified, reference
 from geoagent.reading.plan_changes import plan_edits
 from geoagent.reading.questions import question_of
-from geoagent.reading.utterance import UnclearError, Utterance, cite, unclear
+from geoagent.reading.stretches import types_allowed
+from geoagent.reading.utterance import Mark, UnclearError, Utterance, cite, unclear
 
 _LONGEST_TITLE = 120
 _TELLING_KINDS = ("topic", "name", "date", "amount", "point", "quote")
@@ -44,11 +45,7 @@ def _new(goal: rq.Goal, found: Iterable[rq.Wish], said: Utterance, *, is_glance:
     opening = ed.New(goal=goal, language=said.words.language, title=title)
     found = list(found)
     is_homeless = goal in _AWAY_FROM_HOME and not any(getattr(each, "role", "") == "home" for each in found)
-    home = [
-        replace(each, id="", cited=())
-        for each in said.standing.having(rq.Waypoint)
-        if each.role == "home" and is_homeless
-    ]
+    home = [rq.Waypoint(place=place, role="home", source="words") for place in said.homes if is_homeless]
     return Message(edits=(opening, *adding([*found, *home])), is_glance=is_glance)
 
 
@@ -64,8 +61,12 @@ def _search(act: str, said: Utterance) -> Message:
     own = [each for each in found if isinstance(each, rq.Where) and each.relation != "outside"]
     if not own and not said.setting.brings_files:
         kept = [each for each in said.standing.having(rq.Where) if each.relation != "outside"]
+        is_for_the_nearest = any(getattr(each, "by", "") == "nearest" for each in found)
+        kept = [replace(each, relation="near") for each in kept] if is_for_the_nearest else kept
         found += [replace(each, days=None, on=None) for each in kept]
-        found += [rq.Where(place=place, relation="near") for place in _places_that_stand(said)[-1:] if not kept]
+        for place in _places_that_stand(said)[-1:] if not kept else ():
+            is_inside = is_wide(place, said) and not (is_for_the_nearest or said.says("near"))
+            found.append(rq.Where(place=place, relation="in" if is_inside else "near"))
     return _new("search", found, said, is_glance=has_plan and not any(isinstance(each.place, Named) for each in own))
 
 
@@ -88,6 +89,8 @@ def _locate(act: str, said: Utterance) -> Message:
     if act == "midpoint" and len(found) < 2 and len(pair := _named_places(said)) == 2:
         found = [replace(each, role="shown") for each in pair]
     said.use(*said.find("topic", "want") * (act == "locate"))
+    if said.standing.goal == act == "locate" and any(map(said.says, ("mark", "also"))):
+        return Message(edits=tuple(adding(found)))
     if said.standing.goal == "around" and len(found) == 1 and isinstance(found[0].place, Position):
         where = rq.Where(place=found[0].place, relation="near", source="words", cited=found[0].cited)
         return Message(edits=(*removing(said.standing.having(rq.Where)), ed.Add(wish=where)))
@@ -120,6 +123,8 @@ def _compare(act: str, said: Utterance) -> Message:
     if wishes.compass(said) or said.find("flag", "biggest") or (shown(said) and len(said.find("place")) < 2):
         return _which_of(said)
     found = searches.comparison_wishes(said)
+    if not (said.setting.has_here or any(getattr(each, "role", "") == "from" for each in found)):
+        found += [rq.Waypoint(place=place, role="from") for place in (_places_that_stand(said) or said.homes)[:1]]
     return _new("compare", found, said, is_glance=_is_a_glance(found, said))
 
 
@@ -141,6 +146,8 @@ def _trip(act: str, said: Utterance) -> Message:
     names_a_town = bool(said.find("place", "in", "to", "near", "daytrip"))
     if said.standing.goal == "trip" and not names_a_town:
         return _change("change", said)
+    if said.standing.goal == "locate" and not names_a_town:
+        return _trip_to_the_pins(said)
     if act == "plan_these" or (said.says("those") and shown(said) and not names_a_town):
         marks = said.take("place", "keep", "only", *("want", "show") * (not said.says("those")))
         chosen = ed.PlanPins(pins=tuple(pin for mark in marks for pin in pins_meant(mark, said)))
@@ -154,6 +161,16 @@ def _trip(act: str, said: Utterance) -> Message:
     if not any(isinstance(each, rq.Where) for each in found):
         found += [rq.Where(place=place, source="words") for place in _places_that_stand(said)]
     return _new("trip", found, said)
+
+
+def _trip_to_the_pins(said: Utterance) -> Message:
+    said.use(*(mark for mark in said.find("place") if mark.has("those") or mark.has("it")))
+    found: list[rq.Wish] = [
+        (rq.Where if is_wide(each.place, said) else rq.Visit)(place=each.place, source="words")
+        for each in _named_places(said)
+    ]
+    found += [each for each in trips.trip_wishes(said) if not isinstance(each, rq.Where)]
+    return _new("trip", [*found, *trips.implied_destination(found, said)], said)
 
 
 def _named_places(said: Utterance) -> list[rq.Waypoint]:
@@ -201,26 +218,16 @@ def _recap(act: str, said: Utterance) -> Message:
 
 
 def _change(act: str, said: Utterance) -> Message:
+    if message := _as_a_new_question(act, said):
+        return message
     goal = said.standing.goal
-    if said.setting.brings_files and not said.find("place"):
-        return _files(act, said)
-    if goal != "trip" and said.find("amount", "length") and said.says("plan"):
-        return _trip("trip", said)
-    if said.says("undo") and said.says_a("place", "not") and len(said.marks) == 1 and _is_the_only_area(said):
-        return _plain("undo", said)
-    if goal == "around" and said.find("topic", "only"):  # a taste would leave the rest on the map
-        here = said.standing.having(rq.Where) or [rq.Where(place=Here(), relation="near", source="words")]
-        return _new("search", [*here, *searches.search_wishes(said)], said, is_glance=True)
     if goal in ("route", "measure") and said.flag("reversed"):
         ends = [each for each in _named_places(said) if each.role in ("from", "to")]
         turned = (replace(each, role="to" if each.role == "from" else "from") for each in ends)
         return Message(edits=(*adding(turned), *map_edits(said)))
-    if goal not in ("trip", "search", "around", "route") and said.find("topic", "want", "also"):
-        return _search(act, said)
     if goal == "locate" and (region := region_taken(said)):
         return Message(said=(remark("read_already_there", place=region.text),))
-    edits = plan_edits(said) if goal == "trip" else map_edits(said)
-    if edits:
+    if edits := plan_edits(said) if goal == "trip" else map_edits(said):
         return Message(edits=tuple(edits))
     if said.says("drop") and not said.marks:
         raise UnclearError(QuestionBack(remark=remark("read_which_pin"), slot="pin_to_drop"))
@@ -231,9 +238,30 @@ def _change(act: str, said: Utterance) -> Message:
     raise unclear("read_unclear_change", words=said.text[:_LONGEST_TITLE])
 
 
-def _is_the_only_area(said: Utterance) -> bool:
-    areas = said.standing.having(rq.Where)
-    return len(areas) == 1 and same_place(areas[0].place, Named(name=said.marks[0].text[:200]), said)
+def _as_a_new_question(act: str, said: Utterance) -> Message | None:
+    """The tagger does not know what kind of answer stands, and some kinds cannot take some changes."""
+    goal = said.standing.goal
+    if said.setting.brings_files and not said.find("place"):
+        return _files(act, said)
+    if goal != "trip" and said.find("amount", "length") and said.says("plan"):
+        return _trip("trip", said)
+    if goal == "around" and said.find("topic", "only"):  # a taste would leave the rest on the map
+        here = said.standing.having(rq.Where) or [rq.Where(place=Here(), relation="near", source="words")]
+        return _new("search", [*here, *searches.search_wishes(said)], said, is_glance=True)
+    if goal not in ("trip", "search", "around", "route") and said.find("topic", "want", "also"):
+        return _search(act, said)
+    asked, marks = said.setting.asked, said.find("place")
+    is_elliptical = said.says("what_about") and marks and len(marks) == len(said.marks)
+    if (
+        asked
+        and asked.about in ("when", "hours", "price")
+        and is_elliptical
+        and not is_wide(reference(marks[0], said), said)
+    ):
+        return _about(replace(question_of(f"ask_{asked.about}", said), on=asked.on, at=asked.at), said)
+    if goal == "locate" and said.find("date") and all(each.type in ("date", "clock") for each in said.marks):
+        return _asked("ask_hours", said)
+    return None
 
 
 def _wrong(act: str, said: Utterance) -> Message:
@@ -250,23 +278,27 @@ def _wrong(act: str, said: Utterance) -> Message:
 
 def _asked(act: str, said: Utterance) -> Message:
     """A question about a place that is not on the map finds it first, and one about a kind of place is a search."""
-    is_of_one = act not in ("ask_which", "ask_count", "ask_day")
     stands_alone = said.find("place", "in") or not said.setting.request
     if act != "ask_day" and stands_alone and said.find("topic", "want") and not said.find("place", "show"):
         return _search(act, said)
-    question = question_of(act, said)
+    return _about(question_of(act, said), said)
+
+
+def _about(question: rq.Question, said: Utterance) -> Message:
+    is_of_one = question.about not in ("which", "count", "day")
     if is_of_one and question.places and not any(isinstance(each, Pin | Here) for each in question.places):
         found = [rq.Waypoint(place=each, source="words") for each in question.places]
         opening = _new("locate", found, said, is_glance=said.standing.goal == "trip")
         return replace(opening, edits=(*opening.edits, ed.Ask(question=question)))
     if said.setting.request is None:
         raise unclear("read_what_to_map")
-    is_beyond_code = act == "ask_which" and not question.wishes
-    return _other(act, said) if is_beyond_code else Message(edits=(ed.Ask(question=question),))
+    is_beyond_code = question.about == "which" and not question.wishes
+    return _other("other", said) if is_beyond_code else Message(edits=(ed.Ask(question=question),))
 
 
 def _other(act: str, said: Utterance) -> Message:
     names = [mark for mark in said.marks if mark.type == "place" and not all(map(is_plain, mark.units))]
+    names = [mark for mark in names if not mark.text.islower() or said.says("in", mark) or _is_only_a_name(mark)]
     found: list[rq.Wish] = [
         rq.Waypoint(place=place, **cite(mark)) for mark, place in qualified(names[:1], said) if area_of(place, said)
     ]
@@ -276,11 +308,20 @@ def _other(act: str, said: Utterance) -> Message:
     return _new("other", found, said, is_glance=said.setting.request is not None)
 
 
+def _is_only_a_name(mark: Mark) -> bool:
+    """As "vietnam" is, and "china" and "carbonara" are not."""
+    return types_allowed(mark.units[0]) is not None
+
+
 def _plain(act: str, said: Utterance) -> Message:
     if act == "undo" and said.find("place", "restore"):
         return _change("change", said)
+    homes = qualified(said.find("place", "home"), said) if act == "chat" else []
+    told = tuple(rq.Waypoint(place=place, role="home", **cite(mark)) for mark, place in homes if area_of(place, said))
     said.use(*said.marks)
-    if act == "chat" and said.setting.request and said.tagged.acts[0][1] < _SURELY_CHAT and not said.says("thanks"):
+    if told and not said.setting.request:
+        return Message(question_back=QuestionBack(remark=remark("read_what_to_map"), pending=rq.Request(wishes=told)))
+    if act == "chat" and said.setting.request and said.tagged.acts[act] < _SURELY_CHAT and not said.says("thanks"):
         raise unclear("read_unclear_change", words=said.text[:_LONGEST_TITLE])
     if act == "chat":
         return Message(said=(remark("read_small_talk" if said.setting.request else "read_what_to_map"),))

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
+from dateutil.relativedelta import relativedelta
+
 from geoagent.domain.references import LAST_DAY, DayRef
 from geoagent.domain.request import Dates
 from geoagent.reading.amounts import amount_in, numbers_in
@@ -18,12 +20,14 @@ _OPENING = re.compile(
     r"(?:\b(?:until|till|by|through|up to|before|from|since|starting|after|every|any|on a|early|mid|late|next|"
     r"week(?:end)? of) (?:the )?|毎週)$"
 )
-_CLOSING = re.compile(r"までに?|以前|까지|以降|以後| onwards?\b|から|부터|前後|の週末?")
+_CLOSING = re.compile(r"までに?|以前|까지|以降|以後|明け| onwards?\b|から|부터|前後|の週末?")
 _BARE_ORDINAL = re.compile(r"(?:the )?[1-9](?:st|nd|rd|th)")
-_MONTH_THEN_DAY = re.compile(rf"\b({'|'.join(month_name[1:]).lower()}),? (?:x )?(from |on |)the (\d\d?(?:st|nd|rd|th))")
+_MONTH = f"({'|'.join(month_name[1:]).lower()})"
+_MONTH_UNTIL_DAY = re.compile(rf"\b{_MONTH} x (?:until|till) the (\d\d?)(?:st|nd|rd|th)")
+_MONTH_THEN_DAY = re.compile(rf"\b{_MONTH},? (?:x )?(from |on |)the (\d\d?(?:st|nd|rd|th))")
 _PART_OF_A_MONTH = re.compile(r"\d|[旬半]|half|early|mid|late|end|week")
 _MONTH_FIRST = ("ja", "ko", "zh", "en-us", "en-ph")
-_YEAR = timedelta(364)
+_DAY, _YEAR = timedelta(1), timedelta(364)
 _YEARS = range(1800, 2200)
 
 
@@ -36,6 +40,9 @@ def periods_of(marks: Sequence[Mark], said: Utterance, *, excluded: bool = False
     if not marks:
         return []
     parts = [_in_english(mark, said, with_cues=True) for mark in marks]
+    is_a_range = said.says("between") or any("to" in unit.classes for unit in said.between(marks[0], marks[-1]))
+    if parts[1:] and all(map(_is_a_month_or_season, parts)) and not is_a_range:
+        return [each for mark in marks for each in periods_of([mark], said, excluded=excluded)]
     is_a_list = all(date_basis(each) in ("weekday", "today") for each in parts) and said.says("and", marks[-1])
     text = (" and " if is_a_list else " x ").join(parts)
     if re.search(r"\bbetween (?:the )?$", said.text[: marks[0].span.start].lower()):
@@ -50,6 +57,21 @@ def periods_of(marks: Sequence[Mark], said: Utterance, *, excluded: bool = False
     stretches = reading.stretches or ((reading.period.start, reading.period.end),)
     wish = Dates(weekdays=reading.period.weekdays, excluded=excluded, **cite(*marks))
     return [replace(wish, start=start, end=None if end == date.max else end) for start, end in stretches]
+
+
+def _is_a_month_or_season(text: str) -> bool:
+    return text.isalpha() and date_basis(f"in {text}") == "calendar"
+
+
+def shifted(dates: Dates, mark: Mark, said: Utterance) -> Dates:
+    """ "A month later". The end of a month stays one."""
+    amount, sign = amount_in(mark.folded, said.words), 1 if mark.role == "later" else -1
+    if not (amount and amount.days and amount.days <= _YEAR.days):
+        raise unclear("read_impossible", words=mark.text)
+    is_in_months = amount.unit == "month" and amount.number % 1 == 0
+    step = sign * (relativedelta(months=int(amount.number)) if is_in_months else relativedelta(days=round(amount.days)))
+    end = dates.end and dates.end + _DAY + step - _DAY
+    return replace(dates, start=dates.start and dates.start + step, end=end, **cite(mark))
 
 
 def exclusions_of(marks: Sequence[Mark], said: Utterance, *, bounded: bool) -> Iterator[Dates]:
@@ -134,7 +156,7 @@ def _read(text: str, said: Utterance, around: date | None) -> PeriodReading | No
     base = max(today, around) if around and basis in ("weekday", "day") else today
     if around and basis == "calendar":
         base = max(today, around - _YEAR / 2)
-    text = _MONTH_THEN_DAY.sub(r"\2\1 \3", text)
+    text = _MONTH_THEN_DAY.sub(r"\2\1 \3", _MONTH_UNTIL_DAY.sub(r"\1 1 to \1 \2", text))
     wordings = [f"in {text}" if text[:1].isalpha() else text]  # "in" makes "may" a month, but 15日 a fortnight off
     if basis == "day" and _PART_OF_A_MONTH.search(text):
         lone = re.sub(r"(?<![\d月])(?=\d+[日일号號]|[上中下初]旬|[前後]半)", f"{base.month}月", text, count=1)

@@ -9,15 +9,14 @@ from geoagent.domain.message import QuestionBack
 from geoagent.domain.references import Named, Pin, PlaceRef, identity
 from geoagent.domain.remarks import remark
 from geoagent.reading import searches, wishes
-from geoagent.reading.days import exclusions_of, periods_of, span_of
+from geoagent.reading.days import exclusions_of, periods_of, shifted, span_of
 from geoagent.reading.namesakes import named_wishes, namesake_in, next_namesake
 from geoagent.reading.pins import bears, holds_a_pin, is_numbered, pins_meant, shown, telling_words
 from geoagent.reading.places import area_of, has_an_inside, is_a_city, qualified, reference, references
-from geoagent.reading.utterance import Mark, UnclearError, Utterance, cite, mark_as, unclear
+from geoagent.reading.utterance import Mark, UnclearError, Utterance, cite, unclear
 from geoagent.text.normalise import fold
 from geoagent.text.topics import is_event_topic
 
-_A_GUESS = 0.4
 _LIFTED = {
     "any_date": ("dates",),
     "any_area": ("where", "reach"),
@@ -27,7 +26,6 @@ _LIFTED = {
 
 
 def map_edits(said: Utterance) -> list[ed.Edit]:
-    said.marks = [_as_it_can_be_meant(mark, said) for mark in said.marks]
     edits = [*corrected_namesake(said), *_relocations(said), *restored(said), *_kept(said), *lifted(said)]
     if said.standing.goal in ("search", "around"):
         edits += [*_areas(said), *_topics(said), *_dates(said), *_reach(said), *_demands(said)]
@@ -36,50 +34,6 @@ def map_edits(said: Utterance) -> list[ed.Edit]:
     edits += left_out(said)
     said.take("flag", "flight", "miles")
     return edits + adding(wishes.transport(said))
-
-
-def _as_it_can_be_meant(mark: Mark, said: Utterance) -> Mark:
-    """ "Skip the one in Kent" is no new area, and the thread's own area is no pin to move."""
-    is_one_more = mark.role == "also" or (mark.role == "want" and said.says("also"))
-    if (is_one_more or (mark.roles[0][1] < _A_GUESS and said.says("and"))) and (role := _refusal_continued(mark, said)):
-        return mark_as(mark, role)
-    refused = {each.topic for each in said.standing.having(rq.Interest) if each.stance == "unwanted"}
-    if (mark.type, mark.role) == ("topic", "not") and refused.intersection(wishes.topics_of(mark, said)):
-        return mark_as(mark, "also") if "also" in dict(mark.roles[:2]) and mark.roles[0][1] < 1 - _A_GUESS / 2 else mark
-    if mark.type != "place":
-        return mark_as(mark, "radius") if (mark.type, mark.role) == ("amount", "walk") else mark
-    area = (
-        said.locate(mark.text[:200]) if mark.role == "only" and is_a_city(Named(name=mark.text[:200]), said) else None
-    )
-    if area and shown(said) and len(said.marks) == 1 and not holds_a_pin(area, said):
-        return mark_as(mark, "in")
-    if mark.role == "old" and all(each.role in ("old", "not") for each in said.marks) and said.says_a("place", "not"):
-        return mark_as(mark, "not")
-    if mark.role in ("meant", "in", "near", "at") and said.says("drop", mark) and said.says("meant", mark):
-        return mark_as(mark, "not")
-    areas = [fold(place.name) for wish, place in named_wishes(said.standing) if isinstance(wish, rq.Where)]
-    if mark.role in ("only", "keep") and fold(mark.text) in areas and said.says_a("place", "also"):
-        return mark_as(mark, "aside")
-    is_of_the_area = any(fold(each.text) in areas for each in said.marks if each.role in ("move", "wrong"))
-    if is_of_the_area and mark.role in ("move", "wrong", "at"):
-        return mark_as(mark, "old" if fold(mark.text) in areas else "meant")
-    is_qualified = len(mark.units) > 1 and any(unit.word in areas for unit in mark.units)
-    return (
-        mark_as(mark, "meant") if is_qualified and mark.role in ("in", "show") and not said.locate(mark.text) else mark
-    )
-
-
-def _refusal_continued(mark: Mark, said: Utterance) -> str | None:
-    """After "been to the Prado", a bare "the Thyssen too" is one more to leave out."""
-    last = next(reversed(said.standing.wishes), None)
-    if any(map(said.says, ("add", "find", "want", "like", "restore"))):
-        return None
-    if mark.type == "topic" and isinstance(last, rq.Interest) and last.stance == "unwanted":
-        return None if last.topic in wishes.topics_of(mark, said) else "not"
-    if mark.type == "place" and isinstance(last, rq.Omission) and not is_a_city(Named(name=mark.text[:200]), said):
-        role = "seen" if last.why == "seen" else "not"
-        return role if pins_meant(mark_as(mark, role), said) else None
-    return None
 
 
 def adding(found: Iterable[rq.Wish]) -> list[ed.Edit]:
@@ -102,9 +56,13 @@ def left_out(said: Utterance) -> Iterator[ed.Edit]:
         places = references(mark, said, pins=False if is_an_area and not said.says("the", mark) else None)
         if not places:
             raise UnclearError(QuestionBack(remark=remark("read_which_pin"), slot="pin_to_drop"))
+        if _is_also_an_area(mark, places, said):
+            yield ed.Add(wish=rq.Where(place=Named(name=mark.text[:200]), relation="outside", **cite(mark)))
         for place in places:
             asked = [each for each in said.standing.having(rq.Where) if same_place(each.place, place, said)]
-            if isinstance(place, Pin) and mark.role == "not":
+            if said.standing.goal == "locate" and (pinned := _pinned_for(place, said)):
+                yield from removing(pinned)
+            elif isinstance(place, Pin) and mark.role == "not":
                 yield ed.Drop(pin=place)
             elif asked and len(said.standing.having(rq.Where)) > 1:
                 yield from removing(asked)
@@ -118,6 +76,21 @@ def left_out(said: Utterance) -> Iterator[ed.Edit]:
                 yield ed.Add(
                     wish=rq.Omission(place=place, why="seen" if mark.role == "seen" else "unwanted", **cite(mark))
                 )
+
+
+def _is_also_an_area(mark: Mark, places: list[PlaceRef], said: Utterance) -> bool:
+    """An island or a quarter has a pin of its own, and others on it."""
+    area = said.locate(mark.text[:200]) if said.standing.goal == "search" and isinstance(places[0], Pin) else None
+    is_named_so = area and fold(getattr(places[0], "name", "")) in (fold(area.anchor.name), fold(mark.text))
+    return bool(is_named_so and has_an_inside(Named(name=mark.text[:200]), said))
+
+
+def _pinned_for(place: PlaceRef, said: Utterance) -> list[rq.Waypoint]:
+    """The wishes behind a pin on a map of named places, if others are left."""
+    wishes = said.standing.having(rq.Waypoint)
+    names = {each.anchor.name if (each := area_of(place, said)) else "", getattr(place, "name", "")}
+    found = [wish for wish in wishes if (area := area_of(wish.place, said)) and area.anchor.name in names]
+    return found if len(found) < len(wishes) else []
 
 
 def restored(said: Utterance) -> Iterator[ed.Edit]:
@@ -218,7 +191,7 @@ def _areas(said: Utterance) -> Iterator[ed.Edit]:
 
 
 def _topics(said: Utterance) -> Iterator[ed.Edit]:
-    wanted = [each for each in said.standing.having(rq.Interest) if each.stance != "unwanted"]
+    wanted = [each for each in said.standing.having(rq.Interest) if each.is_wanted]
     olds = {topic for mark in said.take("topic", "old") for topic in wishes.topics_of(mark, said)}
     instead = wishes.interests(said.take("topic", "want", "only", "meal"), said)
     topics = {each.topic for each in instead if isinstance(each, rq.Interest)}
@@ -239,6 +212,8 @@ def _dates(said: Utterance) -> Iterator[ed.Edit]:
     """Weekdays and open ends narrow the days that stand; any other date takes their place."""
     standing = [each for each in said.standing.having(rq.Dates) if not each.excluded]
     said.take("date", "old")
+    for mark in said.take("amount", "later", "earlier") if any(each.start and each.end for each in standing) else ():
+        yield from (ed.Replace(id=each.id, wish=shifted(each, mark, said)) for each in standing)
     also = periods_of(said.take("date", "also"), said)
     found = periods_of(said.take("date", "when", "on", "arrive", "depart"), said)
     if any(each.start or each.end for each in found):
@@ -268,7 +243,7 @@ def _reach(said: Utterance) -> Iterator[ed.Edit]:
     stated, flag = adding(wishes.reach(said)), said.flag("closer", "further")
     yield from stated
     area = said.setting.map.places.area if said.setting.map else None
-    if flag and not stated and not said.says_a("place", "in"):
+    if flag and not stated and not said.says_a("place", "in", "lodging"):
         if area is None:
             raise UnclearError(QuestionBack(remark=remark("read_around_where"), slot="place", pending=said.standing))
         km = (area.radius_km or max(each.extent_km for each in (area.anchor, *area.members)) or 1) * (
@@ -278,7 +253,7 @@ def _reach(said: Utterance) -> Iterator[ed.Edit]:
 
 
 def _demands(said: Utterance) -> list[ed.Edit]:
-    topics = [each.topic for each in said.standing.having(rq.Interest) if each.stance != "unwanted"]
+    topics = said.standing.wanted_topics
     for_events = any(map(is_event_topic, topics)) or any(place.when.status != "unknown" for place in shown(said)[:20])
     return adding([*wishes.demands(said), *wishes.timing(said, for_events=for_events), *wishes.ranks(said)])
 
@@ -293,7 +268,7 @@ def _waypoints(said: Utterance) -> Iterator[ed.Edit]:
         old = next((each for each in standing if any(same_place(each.place, old, said) for old in olds)), None)
         if mark.role in ("from", "via", "to") and said.standing.goal != "locate":
             yield ed.Add(wish=rq.Waypoint(place=place, role=mark.role, **cite(mark)))  # type: ignore[arg-type]
-        elif mark.role == "also" or not standing:
+        elif mark.role == "also" or not standing or (mark.role == "want" and not olds):
             yield ed.Add(
                 wish=rq.Waypoint(place=place, role="via" if said.standing.goal == "route" else "shown", **cite(mark))
             )

@@ -16,7 +16,10 @@ _WELL_KNOWN_SIGHT = 0.5  # as a fame
 _A_LITTLE_WORD = 6.5  # as a frequency: "to", "in", "the"
 _MOST_WORDS = 7
 _MOST_CHARACTERS = 14
+_BY_SOUND = range(4, 8)  # characters
 _INSIDE_A_NAME = re.compile(r"[ \-']?|\. ?| ?& ?")
+_POSTCODE = re.compile(r"(?<![\w$€£¥])(?:\d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2})\b")
+_BEFORE_A_POSTCODE = re.compile(",? (?:[A-Z]{2} )?")
 _SIZES = {"country": "region", "province": "region", "county": "region", "ward": "district", "former": "district"}
 
 
@@ -45,13 +48,32 @@ def names_in(text: str, words: Sequence[tuple[int, int]], geoparser: Geoparser, 
     found = []
     for (start, end), spelling in spellings.items():
         written = text[start:end]
-        is_listed = start not in prefixes or written in prefixes[start] or script_of(written[0]) == "hangul"
+        is_listed = start not in prefixes or written in prefixes[start] or _may_be_spelt_by_sound(text, start, end)
         name = _in_the_gazetteer(start, end, written, geoparser) if is_listed else None
         prominence = WELL_KNOWN if landmarks.get(spelling) else _LIKELY
         if spelling in landmarks and (name is None or name.prominence < prominence + landmarks[spelling]):
             name = Name(start=start, end=end, size="landmark", prominence=prominence)
         found += [name] if name else []
-    return found
+    return [*found, *_with_postcodes(text, found)]
+
+
+def _with_postcodes(text: str, names: Sequence[Name]) -> Iterator[Name]:
+    """A postcode tells a town from its namesakes, so the two are one name."""
+    for code in _POSTCODE.finditer(text):
+        for town in (each for each in names if each.size in ("town", "district")):
+            is_last = _BEFORE_A_POSTCODE.fullmatch(text, town.end, code.start()) and not text[code.end() :].strip(
+                " .?!"
+            )
+            if is_last or town.start == code.end() + 1:
+                start, end = min(town.start, code.start()), max(town.end, code.end())
+                yield Name(start=start, end=end, size="town", prominence=_FAMOUS)
+
+
+def _may_be_spelt_by_sound(text: str, start: int, end: int) -> bool:
+    """In hangul; or in hiragana, at the start of a phrase."""
+    script = script_of(text[start])
+    opens = not text[start - 1 : start].isalpha() if start else True
+    return script == "hangul" or (script == "hiragana" and opens and end - start in _BY_SOUND)
 
 
 def _spelling(written: str) -> str:

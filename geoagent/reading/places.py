@@ -15,8 +15,8 @@ from geoagent.text.normalise import fold_aligned, has_cjk
 from geoagent.text.spellings import other_spellings
 
 _WIDE = ("town", "region", "country")
-_TAILS = re.compile(r"(?:(?<=駅)(?:前|[東西南北]口|構内|ビル)|(?<=..)[間内]|'s|(?<=..)[도시역])$")
-_STRAY = re.compile(r" [a-z]$")
+_TAILS = re.compile(r"(?:(?<=駅)(?:前|[東西南北]口|構内|ビル)|(?<=..)[間内]|(?<=[一-鿿])ー|'s|(?<=..)[도시역])$")
+_STRAY = re.compile(r"(?: [a-z]|,? the (?:country|city|town))$")
 _POINTING = ("not", "seen", "keep", "move", "swap", "old", "lock", "unlock", "before", "after", "wrong", "booked")
 _AWAY = ("outside", "home")
 _A_CITY = 100_000  # people
@@ -50,7 +50,13 @@ def reference(mark: Mark, said: Utterance, *, pins: bool | None = None) -> Place
 
 
 def name_of(mark: Mark, said: Utterance) -> str:
-    """The spelling under which the geoparser knows it; else as it was written."""
+    if mark.span not in said.names:
+        said.names[mark.span] = _known_spelling(mark, said)
+    return said.names[mark.span]
+
+
+def _known_spelling(mark: Mark, said: Utterance) -> str:
+    """That under which the geoparser knows it; else as it was written."""
     if implied := next((u.value for u in mark.units if u.kind == "name" and u.value and not u.value.isascii()), None):
         return implied
     written = " ".join(mark.text.split()).strip("\"'「」『』“” ,、")[:200] or mark.text[:200]
@@ -195,8 +201,9 @@ def _joined(first: Mark, one: PlaceRef, second: Mark, other: PlaceRef, said: Utt
 def _home(mark: Mark, said: Utterance) -> PlaceRef:
     """Where the user said that they live, now or earlier; else where they are."""
     told = (reference(each, said) for each in said.marks if each.role == "home" and not each.has("home"))
-    earlier = (each.place for each in said.standing.having(Waypoint) if each.role == "home")
-    if place := next(told, None) or next(earlier, Here() if said.setting.has_here or mark.role == "home" else None):
+    if place := next(told, None) or next(
+        iter(said.homes), Here() if said.setting.has_here or mark.role == "home" else None
+    ):
         return place
     raise unclear("read_which_place", words=mark.text)
 

@@ -8,9 +8,8 @@ from typing import Literal, cast
 
 from geoagent.domain import edits as ed
 from geoagent.domain import request as rq
-from geoagent.domain.references import AnyOf, DayRef, Named, Pin, PlaceRef
+from geoagent.domain.references import AnyOf, DayRef, Pin, PlaceRef
 from geoagent.reading import town_changes, trips, wishes
-from geoagent.reading.amounts import numbers_in
 from geoagent.reading.days import day_of, days_of, number_of_day
 from geoagent.reading.hours import hours_of
 from geoagent.reading.map_changes import (
@@ -23,8 +22,8 @@ from geoagent.reading.map_changes import (
     same_place,
 )
 from geoagent.reading.pins import pins_meant, shown
-from geoagent.reading.places import area_of, is_wide, reference
-from geoagent.reading.utterance import Mark, Utterance, cite, mark_as, unclear
+from geoagent.reading.places import is_wide, reference
+from geoagent.reading.utterance import Mark, Utterance, cite, unclear
 from geoagent.reading.wishes import amount_of, bounded, day_beside
 
 _A_LITTLE = 60  # minutes
@@ -32,7 +31,6 @@ _A_LITTLE = 60  # minutes
 
 def plan_edits(said: Utterance) -> list[ed.Edit]:
     edits = list(corrected_namesake(said)) if said.find("place", "meant") else []
-    said.marks = [_as_the_plan_has_it(mark, said) for mark in said.marks]
     edits += [
         *_booked_meals(said),
         *town_changes.town_order(said),
@@ -54,34 +52,6 @@ def plan_edits(said: Utterance) -> list[ed.Edit]:
     return edits
 
 
-def _as_the_plan_has_it(mark: Mark, said: Utterance) -> Mark:
-    """The tagger sees only the words. What the plan holds can rule its reading out."""
-    passages, is_travel = said.standing.having(rq.Passage), said.says("+flight") or said.says("train")
-    if mark.type == "place" and mark.role == "not" and [*numbers_in(mark.folded, said.words)][:1] == [(0, True)]:
-        return replace(mark_as(mark, "drop"), type="date")  # no stop is "the middle one", but a day is
-    if mark.role == "restore" and not said.standing.having(rq.Omission) and area_of(Named(name=mark.text[:200]), said):
-        return mark_as(mark, "want")
-    if mark.role == "lodging" and len(said.find("place", "lodging")) > 1 and _is_a_town_of_the_trip(mark, said):
-        return mark_as(mark, "town")
-    if mark.role == "more" and said.says("+reversed") and not (said.says("more") or said.says("add")):
-        return mark_as(mark, "aside")
-    if mark.type == "date" and mark.role in ("drop", "free", "not") and _is_shifted(said) and not mark.has("day"):
-        return mark_as(mark, "aside")
-    if mark.type != "clock" or said.says_a("place"):
-        return mark
-    is_travel = is_travel or (mark.role == "at" and mark.roles[:2][-1][0] in ("arrive", "depart") and bool(passages))
-    if mark.role in ("start", "end", "at") and is_travel and len(passages) == 1 and len(said.find("clock")) == 1:
-        return mark_as(mark, {"arrival": "arrive", "departure": "depart"}.get(passages[0].role, "transfer"))
-    is_of_a_booking = (
-        mark.role in ("arrive", "depart", "transfer") and said.says("booked") and not (is_travel or passages)
-    )
-    return mark_as(mark, "at") if is_of_a_booking else mark
-
-
-def _is_a_town_of_the_trip(mark: Mark, said: Utterance) -> bool:
-    return any(same_place(each.place, Named(name=mark.text[:200]), said) for each in said.standing.having(rq.Where))
-
-
 def _booked_meals(said: Utterance) -> Iterator[ed.Edit]:
     """With one dinner booked, "the dinner" is that one and not every day's."""
     for clock in said.find("clock", "lunch", "dinner", "at") if not said.says_a("place") else ():
@@ -91,10 +61,6 @@ def _booked_meals(said: Utterance) -> Iterator[ed.Edit]:
             said.use(clock, *said.find("flag", meal))
             at, on = hours_of(clock, said, role=meal).at, day_of(said.first("date", "on"), said)
             yield ed.Add(wish=rq.Visit(place=booked[0].place, on=on, at=at, **cite(clock)))
-
-
-def _is_shifted(said: Utterance) -> bool:
-    return any(getattr(amount_of(mark, said), "days", None) for mark in said.find("amount", "later", "earlier"))
 
 
 def _time_alone(said: Utterance) -> Iterator[ed.Edit]:

@@ -24,7 +24,11 @@ def question_of(act: str, said: Utterance) -> rq.Question:
         places = [place for mark, place in qualified(marks, said) if mark in subjects] or places
     if not places and act != "ask_day":
         places = list(said.setting.spoken_of)
-    day, clock = said.first("date"), said.first("clock")
+    days = said.take("date", "on", "when") or said.take("date")
+    day, clock = (
+        min(days, key=lambda each: min(map(each.gap_to, subjects), default=0), default=None),
+        said.first("clock"),
+    )
     said.take("flag")
     said.take("topic")
     return rq.Question(about=about, places=tuple(places), on=day_of(day, said), at=hours_of(clock, said).at)

@@ -23,11 +23,10 @@ def completion(asked: QuestionBack, said: Utterance) -> Message | None:
         choice = _chosen(asked.choices, said)
         return Message(edits=choice.edits) if choice else None
     places = [mark for mark in said.marks if mark.type == "place"]
-    act = said.tagged.acts[0][0]
     if (
         not places
         or said.find("topic", "want")
-        or (act in ("trip", "route", "measure") and len(said.tagged.stretches) > _SHORT)
+        or (said.act in ("trip", "route", "measure") and len(said.tagged.stretches) > _SHORT)
     ):
         return None
     if asked.slot == "place" and asked.pending:
@@ -77,7 +76,7 @@ def _chosen(choices: tuple[Choice, ...], said: Utterance) -> Choice | None:
         and (numbers[0] == -1 or 0 < numbers[0] <= len(choices))
     ):
         return choices[numbers[0] - (numbers[0] > 0)]
-    if said.tagged.acts[0][0] == "chat" and said.says("thanks") and choices:
+    if said.act == "chat" and said.says("thanks") and choices:
         return choices[0]
     said.give_back(*said.marks)
     return None

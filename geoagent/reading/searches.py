@@ -16,6 +16,7 @@ from geoagent.reading.places import (
     has_an_inside,
     is_a_city,
     is_wide,
+    narrowest,
     qualified,
     reference,
     references,
@@ -122,10 +123,16 @@ def areas(said: Utterance) -> list[rq.Wish]:
         places = [each for each in located if each[1] != Here()] or [each for each in places if each[1] != Here()]
     excursion = said.flag("day_trips")
     found = [where(mark, place, said, day_trip=bool(excursion)) for mark, place in places]
-    is_nearby = said.says("near") and not said.says_a("place")
-    return [*found] or [rq.Where(place=Here(), relation="near", source="words")] * (
-        is_nearby and not said.setting.request
-    )
+    return [*found] if found or said.setting.request or said.setting.brings_files else [*_implied_area(said)]
+
+
+def _implied_area(said: Utterance) -> Iterator[rq.Where]:
+    """ "Nearby" is near the user, and "other castles" are in the country of those that were seen."""
+    seen = filter(None, (area_of(reference(mark, said), said) for mark in said.find("place", "seen")))
+    if len(countries := {area.anchor.label.rpartition(", ")[2] for area in seen}) == 1:
+        yield rq.Where(place=Named(name=countries.pop()), source="default")
+    elif said.says("near") and not said.says_a("place"):
+        yield rq.Where(place=Here(), relation="near", source="words")
 
 
 def where(mark: Mark, place: PlaceRef, said: Utterance, *, day_trip: bool = False) -> rq.Where:
@@ -173,10 +180,19 @@ def shown_wishes(said: Utterance) -> list[rq.Waypoint]:
     marks = [mark for mark in said.find("place") if mark.role not in ("not", "seen", "old")]
     marks = [mark for mark in marks if mark.role != "home"] or marks or said.find("place", "aside")
     said.use(*marks, *said.find("place", "home", "not", "old"))
-    places = qualified(marks, said)
+    places = _without_idle_heres(qualified(marks, said), 1, said)
+    places = places if said.says("and") or said.act != "locate" else narrowest(places, said)
     for holder in holders[:1]:
         places = [(mark, within(place, references(holder, said, pins=False)[-1:], said)) for mark, place in places]
     return [rq.Waypoint(place=place, **cite(mark)) for mark, place in places]
+
+
+def _without_idle_heres(
+    places: list[tuple[Mark, PlaceRef]], needed: int, said: Utterance
+) -> list[tuple[Mark, PlaceRef]]:
+    """Where the user's position is not known, "here" and "we" stand for the places that are named."""
+    named = [each for each in places if each[1] != Here()]
+    return named if len(named) >= needed and not said.setting.has_here else places
 
 
 def ends_of_a_way(said: Utterance) -> list[rq.Waypoint]:
@@ -185,7 +201,7 @@ def ends_of_a_way(said: Utterance) -> list[rq.Waypoint]:
     said.use(*marks, *said.find("flag", "flight", "nearest"), *said.find("date", "when", "on"))
     marks = [mark for mark in marks if not all("those" in unit.classes for unit in mark.units)]
     ends = [mark for mark in marks if mark.role not in ("home", "lodging")]
-    places = _in_travel_order(ends if len(ends) > 1 else marks, said)
+    places = _without_idle_heres(_in_travel_order(ends if len(ends) > 1 else marks, said), 2, said)
     found = [rq.Waypoint(place=place, role="via", **cite(mark)) for mark, place in places]
     if found:
         found[-1] = replace(found[-1], role="to")

@@ -74,6 +74,10 @@ def trimmed(units: Sequence[Unit], labels: Sequence[str]) -> list[str]:
     for at, (unit, following) in enumerate(pairwise(units)):
         if labels[at] in ("B-place", "B-flag") and "side" in unit.classes and "of" in following.classes:
             labels[at : at + 2] = "O", "O"  # "south of Barcelona" names one place
+        elif (labels[at : at + 2] == ["B-place", "B-place"] and "side" in unit.classes and unit.kind == "word") or (
+            labels[at] in ("I-place", "I-topic") and unit.word in ".。!?"
+        ):
+            labels[at] = "O"
         elif labels[at] == "B-date" and unit.kind == "clock":
             labels[at] = "B-clock"
     for order, step in ((range(len(units)), -1), (range(len(units) - 1, -1, -1), 1)):

@@ -1,7 +1,7 @@
 """Which stretches of a message matter, what the message does, and each stretch's role."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -18,16 +18,17 @@ WEIGHTS = Path(__file__).with_name("weights")
 TYPES = ("place", "topic", "date", "clock", "amount", "flag")
 # These mean nothing until there is an answer.
 _FOLLOWING = frozenset(("change", "plan_these", "replan", "ask_day", "ask_count", "ask_which"))
-_PASSED_OVER_AT = 0.6  # a wish that is missed costs more than one too many, which its role can still set aside
+_PASSED_OVER_AT = 0.8  # below it, being no mark is one of a stretch's roles
+NO_MARK = ""
 
-Ranking = tuple[tuple[str, float], ...]  # labels with their probabilities, the likeliest first
+Odds = dict[str, float]  # labels with their probabilities
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tagged:
     stretches: tuple[Stretch, ...]
-    acts: Ranking
-    roles: tuple[Ranking, ...]  # of the stretches that have a type
+    acts: Odds  # the likeliest first
+    roles_in: Callable[[str], list[Odds]]  # of the stretches that have a type, were the message that act
 
 
 class Tagger:
@@ -47,23 +48,29 @@ class Tagger:
         listed = json.loads((self._folder / "words.json").read_text("utf-8"))
         return {language: frozenset(words.split()) for language, words in listed.items()}
 
-    def tag(self, units: Sequence[Unit], words: Lexicon, situation: str, act: str | None = None) -> Tagged:
-        """With `act`, the roles are those that the message would have as that act."""
+    def knows(self, unit: Unit) -> bool:
+        return f"word={unit.word}" in self._features
+
+    def tag(self, units: Sequence[Unit], words: Lexicon, situation: str) -> Tagged:
         weights = self._weights
         vectors = np.stack([self._vector(each) for each in ((), *map(features_of, units))])
         read = in_context((vectors + self._vector(circumstances(words, situation)))[:, None], weights)[:, 0]
-        stretches = stretches_of(units, _types(units, softmax(scores(read[1:], weights, "types")), situation))
+        types, rows = softmax(scores(read[1:], weights, "types")), {unit: at for at, unit in enumerate(units)}
+        stretches = stretches_of(units, _types(units, types, situation))
         possible = {each: at for each, at in self._acts.items() if situation != "first" or each not in _FOLLOWING}
-        acts = ((act, 1.0),) if act else _ranked(scores(read.max(axis=0), weights, "acts"), possible)
-        by_unit = dict(
-            zip(units, scores(in_an_act(read[1:], self._acts[acts[0][0]], weights), weights, "roles"), strict=True)
-        )
-        roles = (
-            _ranked(np.mean([by_unit[unit] for unit in each.units], axis=0), self._roles_of(each, situation))
-            for each in stretches
-            if each.type
-        )
-        return Tagged(stretches=tuple(stretches), acts=acts, roles=tuple(roles))
+
+        @cache
+        def roles_in(act: str) -> list[Odds]:
+            found, values = [], scores(in_an_act(read[1:], self._acts[act], weights), weights, "roles")
+            for each in (each for each in stretches if each.type):
+                own = [rows[unit] for unit in each.units]
+                idle = 0 if any(map(types_allowed, each.units)) else float(types[own, 0].min())
+                odds = _odds(values[own].mean(axis=0), self._roles_of(each, situation))
+                found.append({role: share * (1 - idle) for role, share in odds.items()} | {NO_MARK: idle})
+            return found
+
+        acts = _odds(scores(read.max(axis=0), weights, "acts"), possible)
+        return Tagged(stretches=tuple(stretches), acts=acts, roles_in=roles_in)
 
     def _vector(self, features: Iterable[str]) -> Array:
         known = [self._features[each] for each in features if each in self._features]
@@ -88,9 +95,9 @@ def _types(units: Sequence[Unit], odds: Array, situation: str) -> list[str]:
     return trimmed(units, with_whole_names(units, labels))
 
 
-def _ranked(values: Array, labels: dict[str, int]) -> Ranking:
-    odds = softmax(values[list(labels.values())]).tolist()
-    return tuple(sorted(zip(labels, odds, strict=True), key=lambda each: -each[1])[:3])
+def _odds(values: Array, labels: dict[str, int]) -> Odds:
+    shares = softmax(values[list(labels.values())]).tolist()
+    return dict(sorted(zip(labels, shares, strict=True), key=lambda each: -each[1]))
 
 
 @cache

@@ -41,7 +41,7 @@ def trip_wishes(said: Utterance) -> list[rq.Wish]:
     found += [*meals(said), *timetable.part_of_a_day(found, said)]
     said.take("place", "town", "old")
     said.take("date", "old")
-    return found + list(_implied_destination(found, said))
+    return found + list(implied_destination(found, said))
 
 
 def shared_wishes(said: Utterance) -> Iterator[rq.Wish]:
@@ -224,6 +224,8 @@ def _shares(towns: list[Mark], places: list[Mark], said: Utterance) -> dict[Mark
         for span in spans
         if nearest[span] in towns and (nearest[span].clause == span.clause or span.role == "days")
     ]
+    days = [each.days or 0 for span in own if (each := amount_of(span, said))]
+    own = own[:-1] if len(days) == len(own) > len(towns) and days[-1] == sum(days[:-1]) else own  # "3 days in all"
     is_listed = len(own) >= len(towns) > 0 and (own[-1].role == "days" or not said.says("among"))
     return (
         dict(zip(towns, own[-len(towns) :], strict=True))
@@ -242,7 +244,7 @@ def _is_a_sight(mark: Mark, said: Utterance) -> bool:
     return mark.role != "daytrip" and (area.anchor.precision in ("venue", "exact", "town") if area else is_timed)
 
 
-def _implied_destination(found: list[rq.Wish], said: Utterance) -> Iterator[rq.Wish]:
+def implied_destination(found: list[rq.Wish], said: Utterance) -> Iterator[rq.Wish]:
     """A trip that names no town is where its hotel, its start, its airport or its sights are."""
     if any(isinstance(each, rq.Where) for each in found):
         return
@@ -266,6 +268,9 @@ def _implied_destination(found: list[rq.Wish], said: Utterance) -> Iterator[rq.W
 def _manner(said: Utterance) -> Iterator[rq.Wish]:
     for mark in said.take("flag", "relaxed", "packed")[-1:]:
         yield rq.Pace(pace=cast(Literal["relaxed"], mark.role), on=day_beside(mark, said), **cite(mark))
+    for mark in (each for each in said.marks if each.role == "length"):  # "3 packed days"
+        paces = (tag[1:] for tag in wishes.tags_of(mark, said) if tag in ("+relaxed", "+packed"))
+        yield from (rq.Pace(pace=cast(Literal["relaxed"], pace), **cite(mark)) for pace in paces)
     for mark in said.take("flag", "compact", "offbeat"):
         yield rq.Favour(favour=cast(Literal["compact"], mark.role), **cite(mark))
     for mark in said.take("amount", "stops", "count"):

@@ -6,17 +6,15 @@ from typing import TypedDict
 
 from geoagent.domain.locations import Area
 from geoagent.domain.message import QuestionBack, Setting
-from geoagent.domain.references import Span
+from geoagent.domain.references import PlaceRef, Span
 from geoagent.domain.remarks import remark
-from geoagent.domain.request import Request, Source
+from geoagent.domain.request import Request, Source, Waypoint
 from geoagent.geoparse.geoparser import Geoparser
 from geoagent.reading.lexicon import Lexicon
-from geoagent.reading.tagger import Ranking, Tagged
+from geoagent.reading.tagger import Tagged
 from geoagent.reading.units import Unit
 from geoagent.text.normalise import fold_aligned
 
-_SURELY_ASIDE = 0.6
-_SURE_FLAG = 0.45
 # What a day, a time or a length can be said of.
 _HOLDERS = {
     "place": ("want", "booked", "move", "daytrip", "lodging", "start", "end", "lock", "in", "also", "arrive", "depart"),
@@ -45,15 +43,11 @@ class Citation(TypedDict):
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Mark:
     type: str
-    roles: Ranking
+    role: str = "aside"
     span: Span
     units: tuple[Unit, ...]
     clause: int
     sentence: int
-
-    @property
-    def role(self) -> str:
-        return self.roles[0][0]
 
     @property
     def text(self) -> str:
@@ -76,24 +70,14 @@ def cite(*marks: Mark | None) -> Citation:
 
 
 def mark_as(mark: Mark, role: str) -> Mark:
-    return replace(mark, roles=((role, 1.0),))
+    return replace(mark, role=role)
 
 
-def marks_of(text: str, tagged: Tagged) -> list[Mark]:
-    typed = (each for each in tagged.stretches if each.type)
-    marks = []
-    for each, roles in zip(typed, tagged.roles, strict=True):
+def marks_of(text: str, tagged: Tagged) -> Iterator[Mark]:
+    for each in (each for each in tagged.stretches if each.type):
         start, end = each.units[0].start, each.units[-1].end
         span = Span(text=text[start:end], start=start, end=end)
-        kind = each.type
-        if kind == "flag" and roles[0][0] in ("biggest", "nearest") and each.units[-1].kind == "topic":
-            kind, roles = "topic", (("want", 1.0),)  # "the biggest cities" is both, and a topic can hold its rank
-        elif kind == "flag" and roles[0][1] < _SURE_FLAG:
-            roles = (("unread", 1.0),)
-        marks.append(
-            Mark(type=kind, roles=roles, span=span, units=each.units, clause=each.clause, sentence=each.sentence)
-        )
-    return marks
+        yield Mark(type=each.type, span=span, units=each.units, clause=each.clause, sentence=each.sentence)
 
 
 @dataclass(kw_only=True)
@@ -103,7 +87,9 @@ class Utterance:
     setting: Setting
     geoparser: Geoparser
     tagged: Tagged
+    act: str
     marks: Sequence[Mark]
+    names: dict[Span, str] = field(default_factory=dict)  # as they were looked up, for all readings
     _used: set[Mark] = field(default_factory=set)
     _areas: dict[str, Area | None] = field(default_factory=dict)
 
@@ -111,13 +97,20 @@ class Utterance:
     def standing(self) -> Request:
         return self.setting.request or Request()
 
+    @property
+    def homes(self) -> list[PlaceRef]:
+        """Where the user has said that they live, also if that was all they said."""
+        asked = self.setting.question_back
+        request = self.setting.request or (asked and asked.pending) or Request()
+        return [each.place for each in request.having(Waypoint) if each.role == "home"]
+
     def locate(self, name: str) -> Area | None:
         if name not in self._areas:
             self._areas[name] = self.geoparser.locate(name)
         return self._areas[name]
 
-    def afresh(self) -> "Utterance":
-        return replace(self, _used=set())
+    def read_as(self, act: str, marks: Sequence[Mark]) -> "Utterance":
+        return replace(self, act=act, marks=marks, _used=set())
 
     def find(self, kind: str, *roles: str) -> list[Mark]:
         """The unused marks of a type, in any of these roles; with no role given, in any that is part of the request."""
@@ -173,7 +166,7 @@ class Utterance:
 
     def unread(self) -> tuple[Span, ...]:
         left = (each for each in self.marks if each not in self._used)
-        return tuple(each.span for each in left if each.role != "aside" or each.roles[0][1] < _SURELY_ASIDE)
+        return tuple(each.span for each in left if each.role != "aside")
 
     def _holders(self, holder: Mark) -> Iterator[Mark]:
         """Where a clause names a stop, its town and its topics are no rivals for the day and time."""

@@ -7,7 +7,7 @@ from typing import Literal, cast, get_args
 from geoagent.domain import request as rq
 from geoagent.domain.itinerary import Mode
 from geoagent.domain.references import DayRef
-from geoagent.reading.amounts import Amount, amount_in
+from geoagent.reading.amounts import Amount, amount_in, numbers_in
 from geoagent.reading.days import day_of
 from geoagent.reading.hours import hours_of
 from geoagent.reading.utterance import Mark, Utterance, cite, unclear
@@ -66,7 +66,8 @@ def interests(marks: Sequence[Mark], said: Utterance, stance: str = "wanted", *,
     for mark in marks:
         topics, on = topics_of(mark, said), day_beside(mark, said) if dated else None
         # Loose words are of no use to a plan, and a search would ask them of the other topics' places too.
-        if dated or (known and not mark.has("quote") and all(mark.gap_to(each) > 1 for each in known)):
+        qualifies = any(0 <= each.span.start - mark.span.end <= 1 for each in known)
+        if dated or (known and not (mark.has("quote") or qualifies)):
             topics = [each for each in topics if is_known_topic(each)]
         if not topics:
             said.give_back(mark)
@@ -116,24 +117,32 @@ def timing(said: Utterance, *, for_events: bool) -> Iterator[rq.Wish]:
 def ranks(said: Utterance) -> Iterator[rq.Wish]:
     """ "The biggest cities" asks for no cut, and "the biggest city" for one."""
     flags, counted = said.take("flag", *RANKS, *COMPASS), said.first("amount", "count")
-    topics = (mark for mark in said.marks if (mark.type, mark.role) == ("topic", "want") and " " in mark.text)
-    inside = {key: mark for mark in topics for key in ("biggest", "nearest") if f"+{key}" in _tags_of(mark, said)}
+    topics = (mark for mark in said.marks if (mark.type, mark.role) == ("topic", "want"))
+    phrases = (mark for mark in topics if mark.units[1:] or " " in mark.text)
+    inside = {key: mark for mark in phrases for key in ("biggest", "nearest") if f"+{key}" in tags_of(mark, said)}
+    counted = counted or next((each for each in flags if _holds_a_count(each, said)), None)
     amount = amount_of(counted, said)
     count = round(bounded(amount.number, 10_000, counted) + 0.01) or 1 if amount and counted else None
     if flags or count or inside:
         keys = (*(flag.role for flag in flags), *inside)
         by = compass(said) or next((RANKS[key] for key in keys if key != "best"), "fame")
-        is_one = by == "size" and not said.setting.request and _is_singular(said)
+        is_one = by in ("size", "nearest") and said.act == "search" and _is_singular(said)
+        is_one = is_one or (by != "fame" and said.says("only") and not (said.says("those") or said.says_a("topic")))
         yield rq.Rank(
             by=cast(rq.Measure, by), count=count or (1 if is_one else None), **cite(*flags, counted, *inside.values())
         )
+
+
+def _holds_a_count(mark: Mark, said: Utterance) -> bool:
+    """As "top two" does, and "the best one" does not."""
+    return any(number > 1 and not is_ordinal for number, is_ordinal in numbers_in(mark.folded, said.words))
 
 
 def compass(said: Utterance) -> str | None:
     """The rank of "furthest north". Its side is a value, which the words give more surely than the tagger."""
     for mark in (each for each in said.marks if each.type == "flag" and each.role in (*COMPASS, *RANKS)):
         if side := next(
-            (tag[1:] for tag in _tags_of(mark, said) if tag[1:] in COMPASS), mark.role in COMPASS and mark.role
+            (tag[1:] for tag in tags_of(mark, said) if tag[1:] in COMPASS), mark.role in COMPASS and mark.role
         ):
             return COMPASS[side]
     return None
@@ -144,7 +153,7 @@ def _is_singular(said: Utterance) -> bool:
     return said.words.language == "en" and len(heads) == 1 and "one" in heads[0].traits
 
 
-def _tags_of(mark: Mark, said: Utterance) -> list[str]:
+def tags_of(mark: Mark, said: Utterance) -> list[str]:
     return [tag for found in said.words.tags.find_all(mark.folded) for tag in found.meaning]
 
 

@@ -59,6 +59,7 @@ PLAN = {
         ("only Saturdays", ["dates 5"]),
         ("下旬だけ", ["remove w3", "dates 2026-08-21 2026-08-31"]),
         ("we land on the 20th", ["remove w3", "dates 2026-08-20 2026-08-31"]),
+        ("not Ryoan-ji, everyone goes there", ["drop Ryoan-ji"]),
         ("October too", ["dates 2026-10-01 2026-10-31"]),
         ("markets too", ["interest market"]),
         ("sans les musées", ["interest museum unwanted"]),
@@ -97,6 +98,8 @@ def test_a_change_to_a_search_says_only_what_was_asked(read, brief, words, expec
         ("move the trip to 12 April", ["shift_dates 7"]),
         ("もう1日増やして", ["add_day"]),
         ("keep the last day free", ["free_day -1"]),
+        ("keep the afternoon of day 2 free", ["free_day 2 afternoon"]),
+        ("add a day trip to Nara", ["where Nara day_trip"]),
         ("lunch at 1pm", ["pause lunch 13:00:00"]),
         ("it's going to rain on Monday", ["demand indoor 2027-04-05"]),
         ("in Kyoto we're staying near Kyoto Station", ["lodging Kyoto Station Kyoto"]),
@@ -155,6 +158,11 @@ def test_the_dinner_is_the_one_that_is_booked(read, brief):
 def test_too_after_a_refusal_is_one_more_refusal(read, brief):
     seen = rq.Omission(id="w9", place=Named(name="Kinkaku-ji"), why="seen")
     assert brief(read("and Ryoan-ji too", **standing(SEARCH, seen))) == {"omission Ryoan-ji seen"}
+
+
+def test_dates_that_are_put_off_by_a_month_are_the_next_month(read):
+    (edit,) = read("it got pushed back a month", **SEARCH).edits
+    assert (edit.id, edit.wish.start, edit.wish.end) == ("w3", date(2026, 9, 1), date(2026, 9, 30))
 
 
 def test_home_is_where_the_user_said_they_live(read, brief):

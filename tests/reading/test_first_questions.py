@@ -183,3 +183,35 @@ def test_a_date_that_nothing_settles_is_asked_about_and_the_reply_settles_it(rea
 def test_a_question_that_cannot_be_read_says_why(read, question, message):
     with pytest.raises(InputError, match=message):
         read(question)
+
+
+@pytest.mark.parametrize(
+    ("question", "unread"),
+    [("museums in Tromso zorblax", ["zorblax"]), ("museums in Tromso plaese", []), ("museums in Tromso, cheers", [])],
+)
+def test_a_word_that_nobody_knows_is_unread_unless_it_is_a_slip(read, brief, question, unread):
+    message = read(question)
+    assert ([span.text for span in message.unread], brief(message)) == (unread, {"where Tromso", "interest museum"})
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        (
+            "Kyoto festivals in May or October",
+            ["where Kyoto", "interest festival", "dates 2027-05-01 2027-05-31", OCTOBER],
+        ),
+        ("never been to the Louvre. which museums in Paris?", ["where Paris", "interest museum"]),
+        ("parks in Berlin, not the zoo", ["where Berlin", "interest park", "interest zoo unwanted"]),
+        ("Was muss man in Prag gesehen haben?", ["where Prag", "interest attractions"]),
+        ("where is Springfield 62701", ["new locate", "waypoint Springfield 62701"]),
+        ("しどにーの水族館", ["where シドニー", "interest aquarium"]),
+        ("3 packed days in Tokyo", ["new trip", "where Tokyo", "length 3", "pace packed"]),
+        (
+            "been to Himeji Castle and Matsumoto Castle, show me other castles",
+            ["where Japan", "interest castle", "omission Himeji Castle seen", "omission Matsumoto Castle seen"],
+        ),
+    ],
+)
+def test_code_settles_what_the_words_leave_open(read, brief, question, expected):
+    assert brief(read(question)) == set(expected)
