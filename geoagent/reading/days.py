@@ -188,6 +188,7 @@ def _in_english(mark: Mark, said: Utterance, *, with_cues: bool) -> str:
             (mark.span.end, end, "cue:"),
         )
     )
+    own = re.sub(r"^(\d\d?)\.$", r"the \1th", own)  # "bis zum 5."
     opening, closing = _OPENING.search(before), _CLOSING.match(after)
     cue = opening[0] if opening else "from " * (with_cues and mark.role == "arrive")
     return (

@@ -61,7 +61,9 @@ def holds_a_pin(area: Area, said: Utterance) -> bool:
 
 
 def is_pronoun(mark: Mark) -> bool:
-    return mark.has("it") and all(unit.kind == "word" and unit.classes for unit in mark.units)
+    return mark.text in ("その", "この", "あの") or (
+        mark.has("it") and all(unit.kind == "word" and unit.classes for unit in mark.units)
+    )
 
 
 def bears(name: str, words: str) -> bool:

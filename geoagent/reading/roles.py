@@ -12,7 +12,7 @@ from geoagent.reading.pins import bears, holds_a_pin, is_numbered, shown, tellin
 from geoagent.reading.places import area_of, is_a_city
 from geoagent.reading.tagger import NO_MARK, Odds
 from geoagent.reading.utterance import Mark, Utterance, mark_as
-from geoagent.reading.wishes import COMPASS, tags_of, topics_of
+from geoagent.reading.wishes import COMPASS, holds_a_count, tags_of, topics_of
 from geoagent.text.dates.periods import find_period
 from geoagent.text.topics import is_known_topic
 
@@ -54,6 +54,10 @@ def _as(role: str, mark: Mark, said: Utterance) -> Mark:
     if role == "not" and all(unit.kind == "topic" for unit in mark.units) and said.standing.goal != "trip":
         is_a_pin = said.standing.goal == "locate" or (mark.type == "place" and said.setting.request)
         return replace(mark, type="place" if is_a_pin else "topic", role=role)  # "not the zoo"
+    if role in ("earliest", "latest") and said.text[: mark.span.start].endswith(" on the "):
+        return replace(mark, type="date", role="on")
+    if role in ("relaxed", "packed") and holds_a_count(mark, said):
+        return replace(mark, type="amount", role="stops")  # "no more than 3 things a day"
     if mark.type == "flag" and role in ("biggest", "nearest", "best") and any(e.kind == "topic" for e in mark.units):
         return replace(mark, type="topic", role="want")  # "the biggest cities" is both, and a topic can hold its rank
     return mark_as(mark, role)
@@ -93,9 +97,9 @@ def _by_the_thread(mark: Mark, said: Utterance) -> Iterator[_Correction]:
         yield from _of_a_place(mark, said)
     elif mark.type == "amount" and said.standing.goal != "trip":
         yield ("walk",), "radius"
-    elif mark.type == "amount" and "+day_trips" in tags_of(mark, said):
+    elif mark.type == "amount" and ("+day_trips" in tags_of(mark, said) or _only_reverses(said)):
         yield ("more", "days", "length"), "aside"
-    elif mark.type == "clock" and len(passages) == 1 and said.says("+flight") and not said.says_a("place"):
+    elif mark.type == "clock" and len(passages) == 1 and _is_of_no_stop(said):
         yield ("at", "transfer"), {"arrival": "arrive", "departure": "depart"}.get(passages[0], "transfer")
 
 
@@ -103,6 +107,10 @@ def _of_a_place(mark: Mark, said: Utterance) -> Iterator[_Correction]:
     place, request, areas = Named(name=mark.text[:200]), said.standing, said.standing.having(rq.Where)
     if request.goal in ("measure", "route") and said.says("from", mark) != said.says("to", mark):
         yield ("in", "near", "show", "want", "start"), "from" if said.says("from", mark) else "to"
+    if request.goal == "trip" and said.says("instead") and not said.says("instead", mark) and _is_shown(mark, said):
+        yield ("want", "not", "aside", NO_MARK), "old"
+    if said.says("lock", mark) and not said.says("unlock", mark):
+        yield ("unlock",), "lock"
     has_left_out = any(isinstance(each, rq.Omission | rq.Selection) for each in request.wishes)
     if not (has_left_out or any(each.relation == "outside" for each in areas)):
         yield ("restore",), "in" if is_a_city(place, said) and request.goal != "trip" else "want"
@@ -139,8 +147,20 @@ def _refusal_continued(mark: Mark, said: Utterance) -> str | None:
         return None
     if mark.type == "topic" and isinstance(last, rq.Interest) and last.stance == "unwanted":
         return None if last.topic in topics_of(mark, said) else "not"
-    if mark.type == "place" and isinstance(last, rq.Omission) and not is_a_city(Named(name=mark.text[:200]), said):
-        names = (name for each in shown(said) for name in (each.name, *each.listing.other_names))
-        if is_numbered(mark, said) or any(bears(name, telling_words(mark)) for name in names):
-            return "seen" if last.why == "seen" else "not"
+    if mark.type == "place" and isinstance(last, rq.Omission) and (is_numbered(mark, said) or _is_shown(mark, said)):
+        return "seen" if last.why == "seen" else "not"
     return None
+
+
+def _is_of_no_stop(said: Utterance) -> bool:
+    is_any_timed = said.setting.spoken_of or any(each.at for each in said.standing.having(rq.Visit))
+    return not any(each.type == "place" for each in said.marks) and (said.says("+flight") or not is_any_timed)
+
+
+def _only_reverses(said: Utterance) -> bool:
+    return said.says("+reversed") and not (said.says("more") or said.says("add"))
+
+
+def _is_shown(mark: Mark, said: Utterance) -> bool:
+    names = (name for each in shown(said) for name in (each.name, *each.listing.other_names))
+    return not is_a_city(Named(name=mark.text[:200]), said) and any(bears(name, telling_words(mark)) for name in names)

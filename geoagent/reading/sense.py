@@ -29,7 +29,8 @@ _STANCES = {"not": "against", "seen": "against", "only": "only", "keep": "only"}
 def sense_of(message: Message, said: Utterance) -> float:
     if message.question_back:
         return _ASKING_BACK.get(message.question_back.remark.code, 1.0)
-    if said.act in ("chat", "other") and said.act != next(iter(said.tagged.acts)) and not said.says("thanks"):
+    is_only_thanks = said.says("thanks") and not any(each.type in ("date", "clock") for each in said.marks)
+    if said.act in ("chat", "other") and said.act != next(iter(said.tagged.acts)) and not is_only_thanks:
         return _ABSURD  # doing nothing never fails, so it must not gain where the others do
     return prod((*_of_the_marks(said), *_of_the_edits(message, said)))
 
@@ -47,6 +48,14 @@ def _of_the_marks(said: Utterance) -> Iterator[float]:
     shown = [each for each in said.marks if each.role == "show" and said.act == "locate"]
     for mark in (each for each in said.marks if each.type == "topic" and each.role == "aside" and each.has("topic")):
         yield from (_ABSURD for each in shown if mark.gap_to(each) <= 1)  # it is part of what is asked for
+    if (
+        said.says_a("amount", "more")
+        and said.says_a("amount", "fewer")
+        and not (said.says("less") or said.says("drop"))
+    ):
+        yield _ABSURD
+    if said.says_a("amount", "later", "earlier") and said.says_a("date", "drop", "free") and not said.says("drop"):
+        yield _ABSURD  # the day is why the trip is put off
     for one, other in pairwise(said.marks):
         gap = said.between(one, other)
         is_listed = one.type == other.type != "flag" and len(gap) == 1 and "and" in gap[0].classes

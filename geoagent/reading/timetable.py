@@ -111,7 +111,8 @@ def hours_loosely(said: Utterance) -> Iterator[rq.Wish]:
 
 def part_of_a_day(found: list[rq.Wish], said: Utterance) -> Iterator[rq.Wish]:
     """The hours of "an afternoon in Nara", and a date that nothing else claimed."""
-    if mark := said.first("clock", "at", "now"):
+    is_framed = any(isinstance(each, rq.DayEdge) and each.edge == "start" and each.at for each in found)
+    if not is_framed and (mark := said.first("clock", "at", "now")):
         hours = hours_of(mark, said)
         times = _PARTS[hours.part] if hours.part else (hours.at, hours.until)
         yield from (rq.DayEdge(edge=edge, at=at, **cite(mark)) for edge, at in zip(_EDGES, times, strict=True) if at)

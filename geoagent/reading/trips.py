@@ -28,7 +28,7 @@ _LONGEST_TRIP = 366
 
 
 def trip_wishes(said: Utterance) -> list[rq.Wish]:
-    found = [*_destinations(said), *length(said), *dates(said), *shared_wishes(said), *timetable.hours_loosely(said)]
+    found = [*_destinations(said), *_extent(said), *shared_wishes(said), *timetable.hours_loosely(said)]
     found += wishes.interests(said.take("topic", "want", "also"), said, dated=True)
     found += [
         rq.Omission(place=place, why=why(mark), **cite(mark))
@@ -94,6 +94,17 @@ def length(said: Utterance) -> Iterator[rq.Wish]:
             yield rq.Length(days=days, **cite(mark))
 
 
+def _extent(said: Utterance) -> list[rq.Wish]:
+    """ "A long weekend" gives way to the dates that say how long it is."""
+    is_loose = all(
+        any(tag.startswith("span:") for tag in wishes.tags_of(m, said)) for m in said.find("amount", "length")
+    )
+    lengths, days = [*length(said)], [*dates(said)]
+    spans = ((each.end - each.start).days for each in days if isinstance(each, rq.Dates) and each.start and each.end)
+    is_settled = is_loose and not said.says_a("amount", "days") and any(0 < each < 7 for each in spans)
+    return days if is_settled and any(map(str.isdecimal, said.text)) else [*lengths, *days]
+
+
 def _is_bare(mark: Mark) -> bool:
     return all(unit.kind == "number" or unit.word == "one" for unit in mark.units)
 
@@ -113,7 +124,7 @@ def visits(mark: Mark, said: Utterance) -> Iterator[rq.Visit]:
     for place in references(mark, said, pins=True):
         yield rq.Visit(
             place=place,
-            on=day_of(day, said),
+            on=_day_within(clock, said) or day_of(day, said),
             at=hours.at,
             part=hours.part or (part_in(day.folded, said) if day and not hours.at else None),
             minutes=minutes_of(stay, said) or _minutes_between(hours.at, hours.until),
@@ -121,6 +132,12 @@ def visits(mark: Mark, said: Utterance) -> Iterator[rq.Visit]:
             booked=mark.role == "booked",
             **cite(mark, day, clock, stay),
         )
+
+
+def _day_within(clock: Mark | None, said: Utterance) -> int | None:
+    """As in "the evening of the second"."""
+    ordinals = (number for number, is_ordinal in numbers_in(clock.folded, said.words) if is_ordinal) if clock else ()
+    return next((int(each) for each in ordinals if each), None)
 
 
 def minutes_of(mark: Mark | None, said: Utterance) -> float | None:
@@ -210,6 +227,8 @@ def is_a_destination(mark: Mark, cities: Sequence[PlaceRef], said: Utterance) ->
     is_listed = mark.role == "in" and not (said.says_a("amount", "days") or said.setting.request)
     if km > _BEYOND_A_DAY_KM:
         return not ((is_wanted or mark.role == "daytrip") and area.anchor.precision == "town")
+    if mark.role == "want" and {"renown_0", "renown_1"} & {*mark.units[0].traits} and not said.says_a("amount", "days"):
+        return False  # Rome's "Trevi" is the fountain
     return km > _A_SUBURB_KM or not (is_wanted or is_listed)
 
 

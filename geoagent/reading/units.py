@@ -87,7 +87,7 @@ def _parsed(text: str, folded: str, words: Lexicon, today: date) -> Iterator[_Pr
         yield from ((*match.span(), kind, "") for match in pattern.finditer(folded))
     yield from ((*span, "date", "") for span in date_spans(text, today))
     yield from ((times.start, times.end, "clock", "") for times in find_times(folded))
-    for kind, key in (("clock", "clock"), ("pin", "pin"), ("amount", "stay"), ("amount", "amount")):
+    for kind, key in (("date", "date"), ("clock", "clock"), ("pin", "pin"), ("amount", "stay"), ("amount", "amount")):
         matches = words.patterns[key].finditer(folded) if key in words.patterns else ()
         yield from ((*match.span(), kind, "") for match in matches)
 

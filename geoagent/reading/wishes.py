@@ -120,7 +120,7 @@ def ranks(said: Utterance) -> Iterator[rq.Wish]:
     topics = (mark for mark in said.marks if (mark.type, mark.role) == ("topic", "want"))
     phrases = (mark for mark in topics if mark.units[1:] or " " in mark.text)
     inside = {key: mark for mark in phrases for key in ("biggest", "nearest") if f"+{key}" in tags_of(mark, said)}
-    counted = counted or next((each for each in flags if _holds_a_count(each, said)), None)
+    counted = counted or next((each for each in flags if holds_a_count(each, said)), None)
     amount = amount_of(counted, said)
     count = round(bounded(amount.number, 10_000, counted) + 0.01) or 1 if amount and counted else None
     if flags or count or inside:
@@ -133,7 +133,7 @@ def ranks(said: Utterance) -> Iterator[rq.Wish]:
         )
 
 
-def _holds_a_count(mark: Mark, said: Utterance) -> bool:
+def holds_a_count(mark: Mark, said: Utterance) -> bool:
     """As "top two" does, and "the best one" does not."""
     return any(number > 1 and not is_ordinal for number, is_ordinal in numbers_in(mark.folded, said.words))
 

@@ -50,7 +50,7 @@ def other_spellings(name: str) -> Iterator[str]:
         yield japanese
     if "ッ" in name and len(name) > 5:  # in foreign names it comes and goes: ミッシェル, ミシェル
         yield name.replace("ッ", "")
-    if re.fullmatch("[ぁ-ゔ][ぁ-ゔー]+(?<!っ)", name):
+    if re.fullmatch("[ぁ-ゔ][ぁ-ゔー]{2,}(?<!っ)", name):
         yield name.translate(_TO_KATAKANA)
         spelt = _from_hiragana(name.replace("ー", "")).capitalize()
         yield from dict.fromkeys((spelt, re.sub("n(?=[bmp])", "m", spelt)))

@@ -68,6 +68,11 @@ def test_an_island_that_is_dropped_takes_its_sights_along(say):
     assert "Hiroshima Castle" in after
 
 
+def test_a_sight_that_was_seen_stays_out_of_a_plan_under_any_of_its_names(say):
+    assert "Kinkaku-ji" in names(say("2 days in Kyoto"))
+    assert "Kinkaku-ji" not in names(say("2 days in Kyoto, 金阁寺 seen already"))
+
+
 @pytest.mark.parametrize(
     ("question", "reply"),
     [

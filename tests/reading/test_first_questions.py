@@ -206,6 +206,14 @@ def test_a_word_that_nobody_knows_is_unread_unless_it_is_a_slip(read, brief, que
         ("Was muss man in Prag gesehen haben?", ["where Prag", "interest attractions"]),
         ("where is Springfield 62701", ["new locate", "waypoint Springfield 62701"]),
         ("しどにーの水族館", ["where シドニー", "interest aquarium"]),
+        (
+            "Prague, three days, no more than 3 things a day",
+            ["new trip", "where Prague", "length 3", "stop_count 3 at_most"],
+        ),
+        (
+            "plan a long weekend in Istanbul, 16 to 19 October",
+            ["new trip", "where Istanbul", "dates 2026-10-16 2026-10-19"],
+        ),
         ("3 packed days in Tokyo", ["new trip", "where Tokyo", "length 3", "pace packed"]),
         (
             "been to Himeji Castle and Matsumoto Castle, show me other castles",

@@ -50,4 +50,10 @@ class TripWriter(RequestWriter):
     def omitted(self, *whys: str) -> list[str]:
         """Ids and names."""
         places = [each.place for each in self.request.having(rq.Omission) if each.why in whys]
-        return [each.id if isinstance(each, Pin) else each.name for each in places if isinstance(each, Pin | Named)]
+        names = [name for each in places if isinstance(each, Named) for name in self._names_of(each)]
+        return [*(each.id for each in places if isinstance(each, Pin)), *dict.fromkeys(names)]
+
+    def _names_of(self, place: Named) -> tuple[str, ...]:
+        """A source's record of a sight may lack the name that the user gave it."""
+        area = self.services.geoparser.locate(place.name)
+        return (place.name, area.anchor.name) if area and area.anchor.precision == "venue" else (place.name,)
