@@ -152,6 +152,10 @@ def _days(said: Utterance) -> Iterator[ed.Edit]:
     yield from (
         ed.DropDay(day=day) for day in sorted(dropped, key=lambda day: (day == -1, str(day).zfill(10)), reverse=True)
     )
+    for mark in said.find("date", "also", "on") if said.says("add") and len(said.marks) == 1 else ():
+        if day_of(mark, said) == town_changes.day_count(said) + 1:
+            said.use(mark)
+            yield ed.AddDay()
     for mark in said.take("amount", "more", "fewer"):
         count, towns = (
             trips.whole_days(mark, said),

@@ -9,7 +9,7 @@ from geoagent.domain.itinerary import Mode
 from geoagent.domain.references import Named
 from geoagent.reading.map_changes import same_place
 from geoagent.reading.pins import bears, holds_a_pin, is_numbered, shown, telling_words
-from geoagent.reading.places import area_of, is_a_city
+from geoagent.reading.places import area_of, is_a_city, is_wide
 from geoagent.reading.tagger import NO_MARK, Odds
 from geoagent.reading.utterance import Mark, Utterance, mark_as
 from geoagent.reading.wishes import COMPASS, holds_a_count, tags_of, topics_of
@@ -30,7 +30,8 @@ def weighted_roles(mark: Mark, odds: Odds, said: Utterance) -> list[tuple[float,
     weights = odds | {NO_MARK: odds[NO_MARK] * _A_MISS}
     idle = max(("aside", NO_MARK), key=weights.__getitem__)
     weights[idle] = weights.pop("aside") + weights.pop(NO_MARK)
-    if mark.type == "date" and said.act == "search" and not said.setting.request and _is_the_only(mark, said):
+    is_a_first_date = mark.type == "date" and not said.setting.request
+    if is_a_first_date and (said.act == "trip" or (said.act == "search" and _is_the_only(mark, said))):
         weights[idle] *= _A_MISS**3
     if mark.type == "topic" and mark.has("topic"):
         weights["want"] += weights.pop("any")
@@ -42,6 +43,8 @@ def weighted_roles(mark: Mark, odds: Odds, said: Utterance) -> list[tuple[float,
             weights[role] *= _LEFT_TO_IT
     for role in [role for role in weights if role not in (idle, "unread") and _is_a_guess(mark, role, weights, said)]:
         weights["unread"] = weights.get("unread", 0) + weights.pop(role)
+    if mark.type in ("amount", "clock", "date") and weights[idle] < max(weights.values()):
+        weights[idle] *= _A_MISS**2  # a value that finds no use is better shown as unread than passed over
     ranked = sorted(weights.items(), key=lambda each: -each[1])
     most, least = max(most, ranked[0][1]), _NEGLIGIBLE * ranked[0][1]
     return [(weight / most, _as(role, mark, said)) for role, weight in ranked if weight >= least]
@@ -80,6 +83,10 @@ def _by_its_words(mark: Mark, said: Utterance) -> Iterator[_Correction]:
             yield get_args(Mode), "aside"
     elif mark.type == "date" and said.act == "trip" and _is_the_only_date_ahead(mark, said):
         yield ("aside", NO_MARK), "when"
+    elif mark.type == "date" and said.says("empty", mark) and not said.says("drop", mark):
+        yield ("drop",), "free"
+    elif mark.type == "clock" and _has_one_town(said):
+        yield ("transfer",), "depart"
     elif mark.type == "place":
         if not any(map(said.says, ("between", "from", "to", "via", "middle", "way"))):
             yield ("between",), "in"
@@ -150,6 +157,11 @@ def _refusal_continued(mark: Mark, said: Utterance) -> str | None:
     if mark.type == "place" and isinstance(last, rq.Omission) and (is_numbered(mark, said) or _is_shown(mark, said)):
         return "seen" if last.why == "seen" else "not"
     return None
+
+
+def _has_one_town(said: Utterance) -> bool:
+    towns = {each.folded for each in said.marks if each.type == "place" and is_wide(Named(name=each.text[:200]), said)}
+    return len(towns) + len(said.standing.having(rq.Where)) <= 1
 
 
 def _is_of_no_stop(said: Utterance) -> bool:

@@ -56,6 +56,8 @@ def _of_the_marks(said: Utterance) -> Iterator[float]:
         yield _ABSURD
     if said.says_a("amount", "later", "earlier") and said.says_a("date", "drop", "free") and not said.says("drop"):
         yield _ABSURD  # the day is why the trip is put off
+    if said.says_a("date", "drop") and any(len(m.units) == 1 and m.role in ("stops", "count") for m in said.marks):
+        yield _ABSURD  # it is the days that are left
     for one, other in pairwise(said.marks):
         gap = said.between(one, other)
         is_listed = one.type == other.type != "flag" and len(gap) == 1 and "and" in gap[0].classes
@@ -74,6 +76,9 @@ def _of_the_edits(message: Message, said: Utterance) -> Iterator[float]:
             yield _ABSURD / 2 if is_a_word else _UNLIKELY
     if {*_subjects(wishes, refused=True)} & {*_subjects(wishes, refused=False)}:
         yield _ABSURD
+    is_only_a_taste = len(wishes) == len(message.edits) > 0 and all(isinstance(each, rq.Interest) for each in wishes)
+    if said.standing.plan and is_only_a_taste and said.says("change") and not said.says_a("topic", "old", "not"):
+        yield _ABSURD  # "swap the two museums" asks for no more of them
     asked = [edit.question for edit in message.edits if isinstance(edit, ed.Ask)]
     if len(message.edits) == len(asked) == 1 and asked[0].about == "details" and not asked[0].places:
         yield _UNLIKELY

@@ -78,6 +78,8 @@ def trimmed(units: Sequence[Unit], labels: Sequence[str]) -> list[str]:
             labels[at] in ("I-place", "I-topic") and unit.word in ".。!?"
         ):
             labels[at] = "O"
+        elif unit.kind == "date" and following.word == "day" and unit.word[-1].isdecimal():
+            labels[at + 1] = "O"  # "11-13 August day by day"
         elif labels[at] == "B-date" and unit.kind == "clock":
             labels[at] = "B-clock"
     for order, step in ((range(len(units)), -1), (range(len(units) - 1, -1, -1), 1)):

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from datetime import time
+from datetime import time, timedelta
 from itertools import product
 from typing import Literal, cast
 
 from geoagent.domain import request as rq
 from geoagent.domain.itinerary import Meal
-from geoagent.reading.days import day_of, periods_of
+from geoagent.domain.references import DayRef
+from geoagent.reading.days import day_of, periods_of, span_of
 from geoagent.reading.hours import hours_of
 from geoagent.reading.places import reference
 from geoagent.reading.utterance import Mark, Utterance, cite
@@ -30,7 +31,7 @@ def passages(said: Utterance) -> Iterator[rq.Wish]:
             yield rq.Passage(
                 role=cast(Literal["arrival", "departure"], name),
                 place=reference(spot, said) if spot else None,
-                on=day_of(day, said),
+                on=_day_after_the_first(said) if day and day.has("next_day") else day_of(day, said),
                 at=hours.at or (_PARTS[hours.part][0] if hours.part else None),
                 by=_vehicle(own, spot, said),
                 **cite(spot, day, clock),
@@ -60,6 +61,10 @@ def passages(said: Utterance) -> Iterator[rq.Wish]:
             by=_vehicle(clock, None, said),
             **cite(clock, town),
         )
+
+
+def _day_after_the_first(said: Utterance) -> DayRef:
+    return days[0] + timedelta(1) if (days := span_of(said)) else 2
 
 
 def _vehicle(mark: Mark, spot: Mark | None, said: Utterance) -> Literal["flight", "train"] | None:

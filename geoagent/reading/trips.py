@@ -41,7 +41,17 @@ def trip_wishes(said: Utterance) -> list[rq.Wish]:
     found += [*meals(said), *timetable.part_of_a_day(found, said)]
     said.take("place", "town", "old")
     said.take("date", "old")
+    found = _without_a_mere_country(found, said)
     return found + list(implied_destination(found, said))
+
+
+def _without_a_mere_country(found: list[rq.Wish], said: Utterance) -> list[rq.Wish]:
+    """With one hotel, "first time in Japan" asks for no tour of it."""
+    wheres, hotels = ([each for each in found if isinstance(each, kind)] for kind in (rq.Where, rq.Lodging))
+    areas = [area_of(each.place, said) for each in (*wheres, *hotels) if isinstance(each, rq.Where | rq.Lodging)]
+    is_one_stay = len(wheres) == len(hotels) == 1 and all(areas)
+    is_a_country = is_one_stay and areas[0] is not None and areas[0].anchor.precision == "country"
+    return [each for each in found if each not in wheres] if is_a_country else found
 
 
 def shared_wishes(said: Utterance) -> Iterator[rq.Wish]:
@@ -227,7 +237,8 @@ def is_a_destination(mark: Mark, cities: Sequence[PlaceRef], said: Utterance) ->
     is_listed = mark.role == "in" and not (said.says_a("amount", "days") or said.setting.request)
     if km > _BEYOND_A_DAY_KM:
         return not ((is_wanted or mark.role == "daytrip") and area.anchor.precision == "town")
-    if mark.role == "want" and {"renown_0", "renown_1"} & {*mark.units[0].traits} and not said.says_a("amount", "days"):
+    is_a_stop = mark.role == "want" or (mark.role == "daytrip" and km <= _A_SUBURB_KM)
+    if is_a_stop and {"renown_0", "renown_1"} & {*mark.units[0].traits} and not said.says_a("amount", "days"):
         return False  # Rome's "Trevi" is the fountain
     return km > _A_SUBURB_KM or not (is_wanted or is_listed)
 

@@ -214,6 +214,7 @@ def test_a_word_that_nobody_knows_is_unread_unless_it_is_a_slip(read, brief, que
             "plan a long weekend in Istanbul, 16 to 19 October",
             ["new trip", "where Istanbul", "dates 2026-10-16 2026-10-19"],
         ),
+        ("vienna aug 11-13 day by day", ["new trip", "where vienna", "dates 2026-08-11 2026-08-13"]),
         ("3 packed days in Tokyo", ["new trip", "where Tokyo", "length 3", "pace packed"]),
         (
             "been to Himeji Castle and Matsumoto Castle, show me other castles",

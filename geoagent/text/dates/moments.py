@@ -14,7 +14,9 @@ _YEAR = r"(?:1[89]|20|21)\d\d"
 _NUMBER = r"(?:\d\d?|[一二三四五六七八九十廿]{1,3})"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _TH = "(?:st|nd|rd|th|er)"
-_NO_AMOUNT = r"(?![\d%]|[.,:]\d{3}|\.\d| ?(?:km|mi|miles?|min|minutes?|hours?|days?|nights?|people|euros?|yen)\b)"
+_NO_AMOUNT = (
+    r"(?![\d%]|[.,:]\d{3}|\.\d| ?(?:km|mi|miles?|min|minutes?|hours?|days?(?!.by.day)|nights?|people|euros?|yen)\b)"
+)
 _CJK_WEEKDAY = "[月火水木金土日월화수목금토일]"
 _ERA_YEAR = rf"(?P<era>令和|平成|昭和|(?<![a-z])[rh]) ?(?P<era_year>元|{_NUMBER})"
 _CJK_YEAR = rf"(?:(?P<year>{_YEAR}|[一二][〇零一二三四五六七八九]{{3}})|{_ERA_YEAR})"
