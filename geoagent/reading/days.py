@@ -93,7 +93,7 @@ def days_of(mark: Mark | None, said: Utterance) -> list[DayRef]:
         mark.has("day")
         or mark.has("pin")
         or mark.has("middle")
-        or all(unit.kind == "number" or unit.classes for unit in mark.units)
+        or all(unit.kind == "number" or unit.classes or said.words.units.get(unit.word) == "day" for unit in mark.units)
     )
     is_like_its_fellow = _BARE_ORDINAL.fullmatch(mark.folded) and _counts_days(said)
     if (is_like_its_fellow or (is_counted and not mark.has("date"))) and (

@@ -7,10 +7,12 @@ from itertools import accumulate
 from geoagent.domain.geodesy import Point, distance_km
 from geoagent.domain.locations import Area, Location
 from geoagent.domain.places import Place
+from geoagent.text.normalise import name_key
 
 _AROUND_A_SPOT_KM = 3.0
 _TOWN_KM = (6.0, 20.0)
 _WIDEST_DAY_KM = 45.0
+NEXT_DOOR_KM = 7.0
 _BEST_SIGHTS = 200
 _SIGHTS_IN_A_DAY = 5
 
@@ -31,6 +33,13 @@ def with_reach(area: Area) -> Area:
 
 def covers(area: Area | None, point: Point) -> bool:
     return area is None or area.radius_km is None or distance_km(area.anchor.point, point) <= area.radius_km
+
+
+def is_beyond(town: Location, place: Place) -> bool:
+    """In another town, and far enough from this one's middle that nobody would count it in, as they do the Vatican."""
+    parents = place.location.parents
+    is_anothers = bool(parents) and town.id not in parents and name_key(town.name) not in name_key(place.location.label)
+    return is_anothers and distance_km(town.point, place.point) > max(NEXT_DOOR_KM, town.extent_km / 2)
 
 
 def towns_for(

@@ -9,7 +9,7 @@ from geoagent.domain.itinerary import Meal
 from geoagent.domain.places import Place
 from geoagent.domain.remarks import Remark, remark
 from geoagent.text.topics import broader_topics, listing_topics, topic_label
-from geoagent.trips.areas import covers
+from geoagent.trips.areas import covers, is_beyond
 from geoagent.trips.kinds import (
     ICON,
     WELL_KNOWN,
@@ -30,6 +30,7 @@ _LEAST_APPEAL = 0.15
 _MOST_CANDIDATES = 120
 _RESTAURANTS_A_DAY = 5
 _UNKNOWN_HOURS = 0.7
+_A_SHORT_STAY, _ENOUGH_A_DAY, _ELSEWHERE = 2, 5, 0.2
 _MERELY_GOOD_FOR = 0.5
 _SAME_KIND_AGAIN = 0.88
 _SAME_INTEREST_AGAIN = 0.97
@@ -74,12 +75,26 @@ def shortlist(places: Sequence[Place], request: TripRequest) -> tuple[list[Candi
         else:
             candidates.append(verdict)
     candidates = _likely_open(candidates, places, request, against)
-    sights = _varied(_fitting([each for each in candidates if not each.meal], request, against), request)
+    sights = _in_their_towns([each for each in candidates if not each.meal], request)
+    sights = _varied(_fitting(sights, request, against), request)
     chosen = _best(sights, request)
     chosen += _restaurants([each for each in candidates if each.meal], chosen, request)
     ids = {each.place.id for each in chosen}
     outshone = {each.place.id: remark("trip_not_shortlisted") for each in candidates if each.place.id not in ids}
     return chosen, outshone | against
+
+
+def _in_their_towns(sights: list[Candidate], request: TripRequest) -> list[Candidate]:
+    """A short stay in a town that has enough to see is not spent in a better-known neighbour."""
+    stays = Counter(day.area.anchor for day in request.days if day.area and day.area.anchor.precision == "town")
+    own = {town: sum(town.id in each.place.location.parents for each in sights) for town in stays}
+    short = {town for town, days in stays.items() if days <= _A_SHORT_STAY and own[town] >= _ENOUGH_A_DAY * days}
+
+    def is_elsewhere(each: Candidate) -> bool:
+        towns = [day.area.anchor for day in request.days if day.area and day.number in each.slots]
+        return bool(towns) and all(town in short and is_beyond(town, each.place) for town in towns)
+
+    return [replace(e, appeal=e.appeal * _ELSEWHERE) if e.is_free_choice and is_elsewhere(e) else e for e in sights]
 
 
 def _likely_open(

@@ -23,6 +23,7 @@ from geoagent.text.messages import phrase
 from geoagent.text.normalise import name_key
 from geoagent.text.topics import is_event_topic, is_known_topic, topic_label
 from geoagent.text.wishes import day_label, label_of
+from geoagent.trips.areas import NEXT_DOOR_KM
 from geoagent.trips.hours import minutes_of
 from geoagent.trips.kinds import ICON, WELL_KNOWN, is_event, is_indoors, name_for, speaks_of, tastes_of
 from geoagent.trips.phrases import counted_stops, words_for
@@ -112,7 +113,17 @@ class _Judge:
         first = 1 if wish.on is None else number_of(self._request, wish.on)
         days = self._days[first - 1 :][: wish.days or (None if wish.on is None else 1)]
         is_lived = any(day.stops or day.is_free or any(each.at for each in day.fixtures) for day in days)
-        return None if is_lived else remark("check_nothing_there", name=name)
+        if not is_lived:
+            return remark("check_nothing_there", name=name)
+        stops = [(day, stop) for day in days for stop in day.stops]
+        is_missed = stops and all(self._is_next_door(day, stop) for day, stop in stops)
+        return remark("check_only_next_door", name=name) if is_missed else None
+
+    def _is_next_door(self, day: Day, stop: Stop) -> bool:
+        place = self._pins[stop.number - 1]
+        words = name_key(f"{place.location.label} {place.listing.address}")
+        is_far = day.centre is not None and distance_km(day.centre, place.point) > NEXT_DOOR_KM
+        return is_far and not stop.wishes and bool(place.location.parents) and name_key(day.town) not in words
 
     def length(self, wish: rq.Length) -> Finding:
         return remark("check_days_differ", days=wish.days) if wish.days not in (None, len(self._days)) else None

@@ -73,6 +73,17 @@ def test_a_sight_that_was_seen_stays_out_of_a_plan_under_any_of_its_names(say):
     assert "Kinkaku-ji" not in names(say("2 days in Kyoto, 金阁寺 seen already"))
 
 
+def test_a_day_in_a_town_is_not_spent_in_its_better_known_neighbour(say):
+    stops = names(say("1 day in Yokohama"))
+    assert "Minato Mirai" in stops
+    assert "Great Buddha of Kamakura" not in stops
+
+
+def test_a_plan_that_lies_wholly_next_door_owns_up(say):
+    answer = say("1 day in Oakland")
+    assert (answer.status, "Every stop lies outside Oakland" in answer.text) == ("partial", True)
+
+
 @pytest.mark.parametrize(
     ("question", "reply"),
     [

@@ -102,6 +102,7 @@ def test_a_change_to_a_search_says_only_what_was_asked(read, brief, words, expec
         ("add a day trip to Nara", ["where Nara day_trip"]),
         ("Ryoan-ji is too far, let's do Ginkaku-ji instead", ["replace_stop Ryoan-ji Ginkaku-ji"]),
         ("add a 3rd day", ["add_day"]),
+        ("flip the first and last days", ["swap_days 1 -1"]),
         ("lunch at 1pm", ["pause lunch 13:00:00"]),
         ("it's going to rain on Monday", ["demand indoor 2027-04-05"]),
         ("in Kyoto we're staying near Kyoto Station", ["lodging Kyoto Station Kyoto"]),
