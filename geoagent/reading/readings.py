@@ -20,10 +20,11 @@ from geoagent.reading.tagger import NO_MARK
 from geoagent.reading.utterance import Mark, UnclearError, Utterance
 from geoagent.text.messages import catalogue
 
-_MOST_TRIED = 16
+_MOST_TRIED = 10
 _CLOSE = 0.3  # of the best reading's weight: a rival that is worth offering
 _SURE_ENOUGH_TO_CHANGE = 0.35  # of the weight of all readings
 _SURE = 0.55
+_IDLE = ("aside", NO_MARK)
 _ALIKE: dict[object, object] = {"near": "in", "seen": "unwanted"}
 
 _Options = list[list[tuple[float, Mark]]]  # for each stretch, its roles with their weights, the heaviest first
@@ -75,6 +76,9 @@ def readings_of(said: Utterance) -> Iterator[Reading]:
         weight, _, act, options, picks = heappop(waiting)
         marks = tuple(own[pick][1] for own, pick in zip(options, picks, strict=True))
         message, sense = _read(said.read_as(act, [mark for mark in marks if mark.role != NO_MARK]))
+        overruled = (mark for mark, own in zip(marks, options, strict=True) if own[0][1].role not in _IDLE)
+        if message.edits and (dropped := [mark.span for mark in overruled if mark.role in _IDLE]):
+            message = replace(message, unread=(*message.unread, *dropped))  # it cannot win unseen by asking for less
         yield Reading(act, marks, message, -weight * sense)
         best = max(best, -weight * sense)
         last_changed = max((at for at, pick in enumerate(picks) if pick), default=0)

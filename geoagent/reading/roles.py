@@ -43,8 +43,6 @@ def weighted_roles(mark: Mark, odds: Odds, said: Utterance) -> list[tuple[float,
             weights[role] *= _LEFT_TO_IT
     for role in [role for role in weights if role not in (idle, "unread") and _is_a_guess(mark, role, weights, said)]:
         weights["unread"] = weights.get("unread", 0) + weights.pop(role)
-    if mark.type in ("amount", "clock", "date") and weights[idle] < max(weights.values()):
-        weights[idle] *= _A_MISS**2  # a value that finds no use is better shown as unread than passed over
     ranked = sorted(weights.items(), key=lambda each: -each[1])
     most, least = max(most, ranked[0][1]), _NEGLIGIBLE * ranked[0][1]
     return [(weight / most, _as(role, mark, said)) for role, weight in ranked if weight >= least]

@@ -168,6 +168,12 @@ def test_dates_that_are_put_off_by_a_month_are_the_next_month(read):
     assert (edit.id, edit.wish.start, edit.wish.end) == ("w3", date(2026, 9, 1), date(2026, 9, 30))
 
 
+@pytest.mark.parametrize("name", ["narnia", "gondor"])
+def test_a_place_that_cannot_be_found_is_never_passed_over_in_silence(read, brief, name):
+    message = read(f"museums in {name}", **SEARCH)
+    assert f"where {name}" in brief(message) or [span.text for span in message.unread] == [name]
+
+
 def test_home_is_where_the_user_said_they_live(read, brief):
     home = rq.Waypoint(id="w9", place=Named(name="Kobe"), role="home")
     found = brief(read("how far is Nara from home?", **standing(SEARCH, home)))
