@@ -114,18 +114,22 @@ def _distinct(readings: Iterator[Reading]) -> Sequence[Reading]:
     """Readings that come to the same add up. The heaviest is first."""
     found: dict[Hashable, Reading] = {}
     for each in sorted(readings, key=lambda each: -each.weight):
-        first = found.get(gist := (frozenset(map(_gist, each.message.edits)), bool(each.message.said)))
+        alike = _ALIKE | ({"from": "to"} if each.act == "measure" else {})  # a distance is the same both ways
+        gist = frozenset(_gist(edit, alike) for edit in each.message.edits), bool(each.message.said)
+        first = found.get(gist)
         found[gist] = replace(first, weight=first.weight + each.weight) if first else each
     return sorted(found.values(), key=lambda each: -each.weight)
 
 
-def _gist(edit: ed.Edit) -> Hashable:
+def _gist(edit: ed.Edit, alike: dict[object, object]) -> Hashable:
     """A doubt between "this" and "not this" is worth showing; one between "in" and "near" is not."""
+    if isinstance(edit, ed.Ask) and edit.question.about == "distance":
+        return frozenset(edit.question.places)
     wish = rq.Omission(place=edit.pin) if isinstance(edit, ed.Drop) else getattr(edit, "wish", None)
     if wish is None or getattr(wish, "role", "") == "home":
         return None if wish else edit
     values = (getattr(wish, name) for name in wish.__dataclass_fields__ if name not in ("id", "source", "cited"))
-    return tuple(_ALIKE.get(each, each) for each in values)
+    return tuple(alike.get(each, each) for each in values)
 
 
 def _difference(rival: Reading, best: Reading) -> Remark:

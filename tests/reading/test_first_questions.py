@@ -224,3 +224,7 @@ def test_a_word_that_nobody_knows_is_unread_unless_it_is_a_slip(read, brief, que
 )
 def test_code_settles_what_the_words_leave_open(read, brief, question, expected):
     assert brief(read(question)) == set(expected)
+
+
+def test_the_direction_of_a_distance_is_no_doubt_worth_showing(read):
+    assert read("How far is Osaka from Sapporo?").rivals == ()
