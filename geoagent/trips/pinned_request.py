@@ -76,7 +76,9 @@ def _wishes(
 
 def _fixed(wish: rq.Visit, number: int, day: Day) -> rq.Visit:
     """One with a time now has its day too, and a booking its date."""
-    wish = replace(wish, held=wish.at is not None or wish.booked or wish.locked, before=None)
+    has_lunch = any(each.meal == "lunch" for each in day.breaks)  # else the next plan may undo the order to fit it in
+    held = wish.at is not None or wish.booked or wish.locked
+    wish = replace(wish, held=held, before=None if has_lunch else wish.before)
     if isinstance(wish.on, date) or not wish.held:
         return wish
     moment = day.moment(wish.at or day.stops[0].arrive) if wish.booked else None

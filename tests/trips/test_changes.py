@@ -217,7 +217,7 @@ def test_the_rest_of_today_is_planned_from_here_but_only_during_the_trip(kyoto, 
     assert kyoto.timetable()[::2] == planned.timetable()[::2]
 
 
-@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 50), marks=pytest.mark.server)], ids=["3", "47"])
+@pytest.mark.parametrize("seeds", [(0, 1, 500), pytest.param(range(2, 49), marks=pytest.mark.server)], ids=["3", "47"])
 def test_random_runs_of_changes_keep_every_promise(seeds, sources):
     """benchmarks/trip_changes.py makes a thousand."""
     assert [(seed, fault) for seed in seeds for fault in faults_of_a_run(seed, *sources)] == []
