@@ -8,6 +8,7 @@ from geoagent.geoparse.geoparser import Geoparser
 from geoagent.text.normalise import fold, has_cjk
 from geoagent.text.phrases import script_of
 from geoagent.text.spellings import other_spellings
+from geoagent.text.topics import find_topics
 
 WELL_KNOWN = 4.5  # as a prominence: a town of some 30,000 people
 _LIKELY = 3.8
@@ -77,8 +78,9 @@ def _may_be_spelt_by_sound(text: str, start: int, end: int) -> bool:
 
 
 def _spelling(written: str) -> str:
-    """鎌倉の大仏 is listed as 鎌倉大仏."""
-    return re.sub("(?<=..)の(?=..)", "", written) if len(written) <= 6 else written
+    """鎌倉の大仏 is listed as 鎌倉大仏; but 上海の博物館 are all of Shanghai's museums."""
+    is_a_kind = "の" in written and bool(find_topics(written.rpartition("の")[2]))
+    return re.sub("(?<=..)の(?=..)", "", written) if len(written) <= 6 and not is_a_kind else written
 
 
 def _in_the_gazetteer(start: int, end: int, written: str, geoparser: Geoparser) -> Name | None:

@@ -51,8 +51,15 @@ def reference(mark: Mark, said: Utterance, *, pins: bool | None = None) -> Place
 
 def name_of(mark: Mark, said: Utterance) -> str:
     if mark.span not in said.names:
-        said.names[mark.span] = _known_spelling(mark, said)
+        said.names[mark.span] = _at_home(_known_spelling(mark, said), said)
     return said.names[mark.span]
+
+
+def _at_home(name: str, said: Utterance) -> str:
+    """In Japanese, a city of Japan comes before a bigger namesake abroad: 松江 is Matsue, not Songjiang."""
+    area = said.locate(name) if said.words.language == "ja" and has_cjk(name) else None
+    rivals = area.rivals if area and area.anchor.country != "JP" else ()
+    return next((each.local_name for each in rivals if each.country == "JP" and each.population >= _A_CITY), "") or name
 
 
 def _known_spelling(mark: Mark, said: Utterance) -> str:

@@ -115,7 +115,7 @@ def _distinct(readings: Iterator[Reading]) -> Sequence[Reading]:
     found: dict[Hashable, Reading] = {}
     for each in sorted(readings, key=lambda each: -each.weight):
         alike = _ALIKE | ({"from": "to"} if each.act == "measure" else {})  # a distance is the same both ways
-        gist = frozenset(_gist(edit, alike) for edit in each.message.edits), bool(each.message.said)
+        gist = frozenset(_gist(edit, alike) for edit in each.message.edits) - {None}, bool(each.message.said)
         first = found.get(gist)
         found[gist] = replace(first, weight=first.weight + each.weight) if first else each
     return sorted(found.values(), key=lambda each: -each.weight)

@@ -228,3 +228,12 @@ def test_code_settles_what_the_words_leave_open(read, brief, question, expected)
 
 def test_the_direction_of_a_distance_is_no_doubt_worth_showing(read):
     assert read("How far is Osaka from Sapporo?").rivals == ()
+
+
+@pytest.mark.parametrize(("question", "name"), [("松江の神社", "松江市"), ("上海の博物館", "上海")])
+def test_in_japanese_a_city_of_japan_comes_before_a_namesake_abroad(read, question, name):
+    assert read(question).edits[1].wish.place.name == name
+
+
+def test_a_reading_that_differs_only_in_where_the_user_lives_is_no_rival(read):
+    assert read("Wir sind in Porto, welche Brücken oder Aussichtspunkte lohnen sich?").rivals == ()
